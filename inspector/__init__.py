@@ -1,0 +1,23 @@
+"""Exact token counts for text and chat requests, with the working shown."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from inspector.errors import InspectorError
+
+if TYPE_CHECKING:
+    from inspector.comparison import compare
+    from inspector.counting import count
+    from inspector.inspection import Inspection, inspect
+
+__all__ = ["Inspection", "InspectorError", "compare", "count", "inspect"]
+
+_HOMES = {"count": "counting", "inspect": "inspection", "Inspection": "inspection", "compare": "comparison"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `--help` and the template worker start fast."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'inspector' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"inspector.{_HOMES[name]}"), name)
+    return globals()[name]

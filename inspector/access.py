@@ -1,0 +1,56 @@
+"""Who may call: a local caller, or one with a key."""
+
+import hmac
+import ipaddress
+import os
+import re
+import socket
+from collections.abc import Mapping
+from functools import cache
+
+import psutil
+
+_FORWARDING = re.compile(r"forwarded|via|x-forwarded-.*|x-original-forwarded-.*|(.*-)?(real|client|connecting)-ip")
+
+
+def is_local(headers: Mapping[str, str], port: int | None) -> bool:
+    """We listen on loopback only, the Host names this machine, and no proxy stands between."""
+    headers = {name.lower(): value for name, value in headers.items()}
+    host = re.sub(r":\d*$", "", headers.get("host", "")).strip("[]").removesuffix(".").lower()
+    names_this_machine = host in ("localhost", socket.gethostname().lower()) or _is_loopback(host)
+    return names_this_machine and not any(map(_FORWARDING.fullmatch, headers)) and _listens_on_loopback(port)
+
+
+@cache
+def _listens_on_loopback(port: int | None) -> bool:
+    """ASGI tells an app the address that was called, not the one that was bound, so ask the system."""
+    try:
+        sockets = psutil.Process().net_connections("tcp")
+    except psutil.Error:
+        return False
+    bound = [item.laddr.ip for item in sockets if item.status == psutil.CONN_LISTEN and item.laddr.port == port]
+    return bool(bound) and all(map(_is_loopback, bound))
+
+
+def _is_loopback(address: str) -> bool:
+    try:
+        return ipaddress.ip_address(address).is_loopback
+    except ValueError:
+        return False
+
+
+def api_keys() -> list[str]:
+    return [key.strip() for key in os.environ.get("TOKEN_INSPECTOR_API_KEYS", "").split(",") if key.strip()]
+
+
+def refusal(headers: Mapping[str, str], port: int | None) -> str | None:
+    """Why this caller may not count, or None if it may."""
+    keys = api_keys()
+    if not keys and is_local(headers, port):
+        return None
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    given = [key for key in (token.strip() if scheme.lower() == "bearer" else "", headers.get("x-api-key")) if key]
+    if not given:
+        return "Missing authentication"
+    matches = [hmac.compare_digest(offer.encode("latin-1"), key.encode()) for offer in given for key in keys]
+    return None if any(matches) else "Invalid API key"

@@ -1,0 +1,78 @@
+"""Reference prices, and what tokens cost at them."""
+
+import math
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider
+
+    from inspector.models.catalog import Entry
+
+
+@dataclass(frozen=True)
+class Price:
+    """USD per million tokens. None is unknown, which is never the same as free."""
+
+    input: float | None = None
+    cached: float | None = None
+    output: float | None = None
+    provider: str | None = None
+    source: str | None = None
+    tier: int | None = None  # These rates apply because the input is longer than this.
+
+    def cost(self, input_tokens: float, cached_share: float = 0, output_tokens: float = 0) -> float | None:
+        cached_tokens = input_tokens * cached_share
+        items = [(input_tokens - cached_tokens, self.input), (cached_tokens, self.cached), (output_tokens, self.output)]
+        if self.input is None or any(tokens and rate is None for tokens, rate in items):
+            return None
+        return sum(tokens * (rate or 0) for tokens, rate in items) / 1e6
+
+
+def price_of(entry: "Entry", input_tokens: int) -> Price:
+    """The model's rates for a request of that size."""
+    listed = entry.price
+    if "model" not in listed:
+        return Price(**{"provider": "your catalog file", **listed}) if listed else Price()
+    if (found := _reference(listed["provider"], listed["model"])) is None:
+        return Price()
+    provider, model = found
+    rates = model.get_prices(datetime.now(UTC))
+    input_rate, tier = _tiered(rates.input_mtok, input_tokens)
+    return Price(
+        input=input_rate,
+        cached=_tiered(rates.cache_read_mtok, input_tokens)[0],
+        output=_tiered(rates.output_mtok, input_tokens)[0],
+        provider=provider.name,
+        source=", ".join(["genai-prices", *(provider.pricing_urls or [])[:1]]),
+        tier=tier,
+    )
+
+
+@cache
+def _reference(provider: str, model: str) -> "tuple[Provider, ModelInfo] | None":
+    from genai_prices.data_snapshot import get_snapshot  # Slow to import, and a count needs no price.
+
+    try:
+        return get_snapshot().find_provider_model(model, None, provider, None)
+    except LookupError:
+        return None
+
+
+def _tiered(rate: Any, input_tokens: int) -> tuple[float | None, int | None]:
+    """A rate and the start of its tier. Past a tier's start, every token pays that tier's rate."""
+    if rate is None:
+        return None, None
+    passed = [tier for tier in getattr(rate, "tiers", []) if input_tokens > tier.start]
+    return (float(passed[-1].price), passed[-1].start) if passed else (float(getattr(rate, "base", rate)), None)
+
+
+def dollars(amount: float | None) -> str:
+    """At least three significant digits, and never an exponent."""
+    if amount is None:
+        return "unknown"
+    decimals = max(2, 2 - math.floor(math.log10(abs(amount)))) if amount else 2
+    whole, fraction = f"{abs(amount):,.{decimals}f}".split(".")
+    return f"{'-' if amount < 0 else ''}${whole}.{fraction.rstrip('0'):0<2}"

@@ -1,0 +1,63 @@
+"""The counting path: read, render, encode. Everything else reads its result."""
+
+from typing import NamedTuple
+
+from inspector.errors import InputError
+from inspector.formats.base import Prompt
+from inspector.models.catalog import Entry, ModelName, known, resolve, unknown
+from inspector.models.loading import load
+from inspector.models.model import Model
+from inspector.models.vocabulary import Ids
+from inspector.request.conversation import Conversation, Json
+from inspector.request.values import check, expect
+from inspector.request.wire import Input, Wire, read
+
+
+class Encoded(NamedTuple):
+    model: Model
+    conversation: Conversation | None  # None for plain text.
+    arguments: Json
+    prompt: Prompt
+    ids: Ids
+
+    @property
+    def total(self) -> int:
+        return len(self.ids) + (sum(image.tokens for image in self.conversation.images) if self.conversation else 0)
+
+
+def count(
+    input: Input,
+    model: ModelName | None = None,
+    *,
+    thinking: str | bool | None = None,
+    template_args: Json | None = None,
+    wire: Wire | None = None,
+) -> int:
+    """The exact number of input tokens. A str is text, and a dict is a request body."""
+    return encode(read(input, wire), load(choose_model(input, model)), thinking, template_args).total
+
+
+def choose_model(input: Input, model: ModelName | None) -> Entry:
+    """The caller's model, or else the body's own, which can only be one that we know."""
+    if model is not None:
+        return resolve(model)
+    name = input.get("model") if isinstance(input, dict) else None
+    if not isinstance(name, str):
+        raise InputError("No model is named: give one, or a body with a `model`")
+    if entry := known(name):
+        return entry
+    raise unknown(name, "A body's own `model` must be in the catalog. Name the model to count with.")
+
+
+def encode(
+    content: str | Conversation, model: Model, thinking: str | bool | None = None, template_args: Json | None = None
+) -> Encoded:
+    if isinstance(content, str):
+        return Encoded(model, None, {}, Prompt(content), model.vocabulary.encode(content))
+    if template_args is not None:
+        check(expect(template_args, "template arguments", dict), "template arguments")
+    arguments = model.thinking.arguments(content, thinking, template_args)
+    prompt = model.chat_format.render(content, arguments)
+    vocabulary = model.vocabulary
+    ids = vocabulary.encode(prompt.text) if prompt.pieces is None else vocabulary.encode_pieces(prompt.pieces)
+    return Encoded(model, content, arguments, prompt, ids)

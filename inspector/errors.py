@@ -1,0 +1,33 @@
+"""Every failure that a user can cause or meet. Each message names the cause, and the place or the fix."""
+
+
+class InspectorError(Exception):
+    """The base that the page, the endpoints and the command line catch."""
+
+
+class InputError(InspectorError, ValueError):
+    """The text or request cannot be counted as it is."""
+
+
+class FieldError(InputError):
+    """A field is missing or has the wrong type."""
+
+
+class TooLargeError(InputError):
+    """The input is past a stated limit."""
+
+
+class FormatError(InputError):
+    """The model's chat format refused the conversation."""
+
+
+class RunawayTemplateError(InputError):
+    """A template was stopped for taking too much time or memory."""
+
+
+class UnknownModelError(InspectorError, LookupError):
+    """No model has that name."""
+
+
+class ModelUnavailableError(InspectorError):
+    """The model's files cannot be had now."""

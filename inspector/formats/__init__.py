@@ -1,0 +1,1 @@
+"""Chat formats: each lays a `Conversation` out as a prompt."""

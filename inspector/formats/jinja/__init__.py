@@ -1,0 +1,1 @@
+"""Formats that are a Jinja chat template."""

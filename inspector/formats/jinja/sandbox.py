@@ -1,0 +1,86 @@
+"""The Jinja environment that chat templates are written for: the one in `transformers`, made faster."""
+
+import json
+from collections.abc import Callable
+from functools import lru_cache
+from types import BuiltinMethodType
+from typing import Any, ClassVar, NoReturn
+
+from jinja2 import TemplateError, nodes
+from jinja2.ext import Extension, loopcontrols
+from jinja2.parser import Parser
+from jinja2.runtime import Context, LoopContext, Macro
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.utils import Namespace
+
+from inspector.tracing import TracedDict
+
+_DICT_ATTRIBUTES = frozenset(dir(dict))
+_DICT_READERS = frozenset({"get", "items", "keys", "values"})
+_STR_READERS = frozenset({"startswith", "endswith", "split", "strip", "lstrip", "rstrip", "replace"})
+_LOOP_FIELDS = frozenset({"index", "index0", "first", "last", "previtem", "nextitem"})
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    """Jinja's immutable sandbox, with short cuts for accesses that it always allows. They are most of a render."""
+
+    def __init__(self) -> None:
+        super().__init__(trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation])
+        self.filters["tojson"] = to_json
+        self.globals["raise_exception"] = _raise_exception
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        kind = type(obj)
+        if kind is dict or kind is TracedDict:
+            if attribute not in _DICT_ATTRIBUTES:
+                return obj[attribute] if attribute in obj else self.undefined(None, obj, attribute)
+            if attribute in _DICT_READERS:
+                return getattr(obj, attribute)
+        elif (kind is LoopContext and attribute in _LOOP_FIELDS) or (attribute in _STR_READERS and kind is str):
+            return getattr(obj, attribute)
+        elif kind is Namespace and not attribute.startswith("_"):
+            value = getattr(obj, attribute, self)
+            if isinstance(value, str | int | list):
+                return value
+        return super().getattr(obj, attribute)
+
+    def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
+        kind = type(__obj)
+        if kind is not Macro and kind is not BuiltinMethodType and __obj is not Namespace:
+            return super().call(__context, __obj, *args, **kwargs)
+        kwargs.pop("_loop_vars", None)
+        kwargs.pop("_block_vars", None)
+        if kind is not Macro:
+            return __obj(*args, **kwargs)
+        if not kwargs and len(args) == len(__obj.arguments) and _takes_only_its_arguments(__obj):
+            return __obj._invoke(args, __context.eval_ctx.autoescape)
+        return __obj(__context.eval_ctx, *args, **kwargs)
+
+
+def _takes_only_its_arguments(macro: Macro) -> bool:
+    return not (macro.caller or macro.catch_kwargs or macro.catch_varargs)
+
+
+class _Generation(Extension):
+    """`{% generation %}` marks the assistant's text for training. It renders as its body."""
+
+    tags: ClassVar[set[str]] = {"generation"}  # type: ignore[misc]
+
+    def parse(self, parser: Parser) -> nodes.Node:
+        line = next(parser.stream).lineno
+        return nodes.Scope(parser.parse_statements(("name:endgeneration",), drop_needle=True), lineno=line)
+
+
+def to_json(
+    value: Any, ensure_ascii: bool = False, indent: Any = None, separators: Any = None, sort_keys: bool = False
+) -> str:
+    return _encoder(ensure_ascii, indent, separators and tuple(separators), sort_keys)(value)
+
+
+@lru_cache(maxsize=32)
+def _encoder(ensure_ascii: bool, indent: Any, separators: Any, sort_keys: bool) -> Callable[[Any], str]:
+    return json.JSONEncoder(ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys).encode
+
+
+def _raise_exception(message: str) -> NoReturn:
+    raise TemplateError(message)

@@ -1,0 +1,178 @@
+"""The sandbox, with every operation that builds a string made to keep its traces."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any
+
+from jinja2 import nodes
+from jinja2.compiler import CodeGenerator, Frame
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
+
+from inspector.formats.jinja.sandbox import Sandbox, to_json
+from inspector.tracing import UNTRACED, Span, concat, derived, filled, joined, label_of, plain, rewritten, spans_of
+from inspector.tracing import with_spans as traced
+
+# Filters that make new text from their subject alone.
+_REWRITING = (
+    *("capitalize", "center", "forceescape", "lower", "pprint", "striptags", "title", "truncate", "upper"),
+    *("urlencode", "urlize", "wordwrap", "xmlattr"),
+)
+
+
+class _Generator(CodeGenerator):
+    def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
+        self.write("environment.concat(map(environment.finalize, ")
+        self.visit(nodes.Tuple(node.nodes, "load"), frame)
+        self.write("))")
+
+
+class TracingSandbox(Sandbox):
+    code_generator_class = _Generator
+    concat = staticmethod(concat)  # type: ignore[assignment]
+    intercepted_binops = frozenset({"%"})
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.finalize = printed
+        self.binop_table["%"] = lambda left, right: _fill(lambda a, b: a % b, left, right)
+        plain_filters = dict(self.filters)
+        self.filters |= {name: _rewriting(plain_filters[name]) for name in _REWRITING}
+        self.filters |= {name: _on_text(plain_filters[name]) for name in ("string", "trim")}
+        self.filters |= {"e": _escaped, "escape": _escaped, "safe": lambda value: _markup(printed(value))}
+        self.filters |= {
+            "tojson": _traced_json,
+            "indent": partial(_indented, plain_filters["indent"]),
+            "replace": lambda text, old, new, count=None: _replace(*map(printed, (text, old, new)), count),
+            "format": lambda text, *args, **kwargs: _fill(lambda a, b: a % b, str(text), kwargs or args),
+            "join": self._join,
+        }
+
+    def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
+        # A plain string's own methods would drop the traces of their arguments.
+        if isinstance(subject := getattr(__obj, "__self__", None), str) and not isinstance(subject, Markup):
+            if __obj.__name__ == "join":
+                return joined(subject, *args)
+            if __obj.__name__ == "replace":
+                return _replace(subject, *args)
+        return super().call(__context, __obj, *args, **kwargs)
+
+    def wrap_str_format(self, value: Any) -> Callable[..., str] | None:
+        if (safe_format := super().wrap_str_format(value)) is None:
+            return None
+
+        def format_traced(*args: Any, **kwargs: Any) -> str:
+            text = filled(lambda a, k: safe_format(*a, **k), args, kwargs)
+            return derived(text, value.__self__) if spans_of(value.__self__) else text
+
+        return format_traced
+
+    def _join(self, value: Any, d: str = "", attribute: Any = None) -> str:
+        if attribute is not None:
+            for key in str(attribute).split("."):
+                value = [self.getitem(item, int(key) if key.isdigit() else key) for item in value]
+        return joined(printed(d), map(printed, value))
+
+
+def printed(value: Any) -> str:
+    """`str(value)`, with traces."""
+    if isinstance(value, Markup):
+        return traced(plain(value), spans_of(value))
+    if type(value) in (dict, list):
+        return _composed(value, repr, (", ", ": "))
+    return derived(str(value), value) if value is None or isinstance(value, bool) else str(value)
+
+
+def _traced_json(
+    value: Any, ensure_ascii: bool = False, indent: Any = None, separators: Any = None, sort_keys: bool = False
+) -> str:
+    write = partial(to_json, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys)
+    step = " " * indent if isinstance(indent, int) else indent
+    return _composed(value, write, separators or (", " if indent is None else ",", ": "), step, sort_keys)
+
+
+def _composed(
+    value: Any, write: Callable[[Any], str], separators: Any, step: str | None = None, sort_keys: bool = False
+) -> str:
+    """`write(value)`, where `value` may be a container that the template made out of the request's values."""
+    comma, colon = separators
+
+    def compose(item: Any, margin: str) -> str:
+        if isinstance(item, str) and spans_of(item):
+            quoted = write(plain(item))
+            inside = rewritten(printed(item), lambda text: write(text)[1:-1])
+            return quoted[0] + inside + quoted[-1]
+        if type(item) not in (dict, list, tuple) or not item:
+            return derived(write(item).replace("\n", margin or "\n"), item)
+        inner = margin + (step or "")
+        if isinstance(item, dict):
+            keys = sorted(item) if sort_keys else item
+            brackets, rows = "{}", [compose(key, inner) + colon + compose(item[key], inner) for key in keys]
+        else:
+            brackets, rows = "[]", [compose(element, inner) for element in item]
+        return concat([brackets[0], inner, joined(comma + inner, rows), margin, brackets[1]])
+
+    if label_of(value) and not isinstance(value, str):
+        return derived(write(value), value)
+    return compose(value, "" if step is None else "\n")
+
+
+def _fill(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    return filled(operation, left, right) if isinstance(left, str) else operation(left, right)
+
+
+def _replace(text: str, old: str, new: str, count: int | None = None) -> str:
+    limit = -1 if count is None else count
+    return joined(new, text.split(old, limit)) if old and spans_of(new) else text.replace(old, new, limit)
+
+
+def _indented(indent: Callable[..., str], text: Any, *args: Any, **kwargs: Any) -> str:
+    """Indenting only puts margins before lines, so each line keeps its traces."""
+    if not spans_of(text):
+        return indent(text, *args, **kwargs)
+    lines = zip(indent(plain(text), *args, **kwargs).split("\n"), (printed(text) + "\n").splitlines(), strict=False)
+    result = joined("\n", [new[: len(new) - len(old)] + old for new, old in lines])
+    return derived(result, text) if label_of(text) else result
+
+
+def _on_text(function: Callable[..., str]) -> Callable[..., str]:
+    return lambda value, *args, **kwargs: function(value if isinstance(value, str) else printed(value), *args, **kwargs)
+
+
+def _rewriting(function: Callable[..., str]) -> Callable[..., str]:
+    subject = int(hasattr(function, "jinja_pass_arg"))  # Some filters take the environment first.
+
+    @wraps(function)
+    def rewrite(*args: Any, **kwargs: Any) -> str:
+        before, value, after = args[:subject], args[subject], args[subject + 1 :]
+        if isinstance(value, str):
+            return rewritten(value, lambda text: function(*before, text, *after, **kwargs))
+        return derived(function(*args, **kwargs), value if label_of(value) else printed(value))
+
+    return rewrite
+
+
+class _TracedMarkup(Markup):
+    """What `|safe` gives. It escapes whatever is added to it, and some templates depend on that."""
+
+    _own: list[Span] | None = None  # None in a copy that one of Markup's own methods made.
+
+    @property
+    def _spans(self) -> list[Span]:
+        return [(0, len(self), UNTRACED)] if self._own is None else self._own
+
+    def __add__(self, other: Any) -> Any:
+        return _markup(concat([self, _escaped(other)])) if isinstance(other, str) else NotImplemented
+
+    def __radd__(self, other: Any) -> Any:
+        return _markup(concat([_escaped(other), self])) if isinstance(other, str) else NotImplemented
+
+
+def _markup(text: str) -> Markup:
+    markup = _TracedMarkup(plain(text))
+    markup._own = spans_of(text)
+    return markup
+
+
+def _escaped(value: Any) -> Markup:
+    return value if isinstance(value, Markup) else _markup(rewritten(printed(value), lambda text: plain(escape(text))))

@@ -1,0 +1,86 @@
+"""One thinking control, mapped to each model's own switches."""
+
+from contextlib import suppress
+from functools import cached_property
+
+from inspector.errors import FormatError, InputError
+from inspector.formats.base import ChatFormat
+from inspector.notes import Note
+from inspector.request.conversation import Conversation, Json, Message, Part
+
+MODES = ("off", "on", "adaptive", "low", "medium", "high", "max")
+_RESERVED = ("messages", "tools", "add_generation_prompt")
+# For a model that the catalog has no switches for: the names in common use.
+_USUAL_SWITCHES: dict[str, Json] = {
+    "off": {"enable_thinking": False, "thinking": False},
+    "on": {"enable_thinking": True, "thinking": True},
+}
+_USUAL_EFFORTS: dict[str, Json] = {level: {"reasoning_effort": level} for level in ("low", "medium", "high")}
+
+
+class Thinking:
+    def __init__(self, chat_format: ChatFormat, switches: dict[str, Json]) -> None:
+        self._format = chat_format
+        self._listed = switches
+
+    @cached_property
+    def switches(self) -> dict[str, Json]:
+        """The template arguments of each mode that the model has."""
+        if self._listed:
+            return self._listed
+        found: dict[str, Json] = {}
+        for candidates in (_USUAL_EFFORTS, _USUAL_SWITCHES):
+            samples = {mode: self._sample(arguments) for mode, arguments in candidates.items()}
+            if len(set(samples.values()) - {None}) > 1:
+                found |= {mode: candidates[mode] for mode, sample in samples.items() if sample is not None}
+        return found
+
+    def arguments(self, conversation: Conversation, mode: str | bool | None, extra: Json | None) -> Json:
+        """What the format is given. The request's settings yield to its template arguments, and those to the caller."""
+        arguments = self._from_settings(conversation.settings) | conversation.template_args
+        if mode is not None:
+            chosen = self._switch(mode)
+            own = {"reasoning_effort"}.union(*self.switches.values()) if chosen else set()
+            arguments = {key: value for key, value in arguments.items() if key not in own} | chosen
+        arguments |= extra or {}
+        for key in arguments.keys() & _RESERVED:
+            del arguments[key]
+            conversation.notes.append(Note("uncounted", f"chat_template_kwargs.{key}", "ignored: it cannot be replaced"))
+        return arguments
+
+    def mode_of(self, arguments: Json) -> str | None:
+        """The mode that these arguments amount to, judged by what the format writes. None if it has no modes."""
+        if not self.switches:
+            return None
+        sample = self._sample(arguments)
+        matches = (mode for mode, own in self.switches.items() if self._sample(arguments | own) == sample)
+        return next(matches, "custom")
+
+    def _switch(self, mode: str | bool) -> Json:
+        name = ("on" if mode else "off") if isinstance(mode, bool) else str(mode).lower()
+        if name not in MODES:
+            raise InputError(f"Unknown thinking mode `{mode}`; use one of {', '.join(MODES)}")
+        return self.switches.get(name) or self.switches.get("off" if name == "off" else "on", {})
+
+    def _from_settings(self, settings: Json) -> Json:
+        arguments = dict(settings)
+        thinking = arguments.pop("thinking", None)
+        if isinstance(thinking, dict):
+            arguments |= {"reasoning_effort" if key == "effort" else key: thinking[key] for key in thinking}
+            kind = arguments.pop("type", None)
+            thinking = None if kind is None else "adaptive" if kind == "adaptive" else kind != "disabled"
+        arguments = {key: value for key, value in arguments.items() if value is not None}
+        if arguments.get("reasoning_effort") == "none":
+            del arguments["reasoning_effort"]
+            thinking = thinking or False
+        if thinking is None:
+            return arguments
+        return self._switch(thinking) | arguments if thinking else arguments | self._switch(False)
+
+    def _sample(self, arguments: Json) -> str | None:
+        with suppress(FormatError):
+            return self._format.render(_GREETING, arguments).text
+        return None
+
+
+_GREETING = Conversation([Message("user", "messages[0]", [Part("Hello", "messages[0].content")])])

@@ -1,0 +1,5 @@
+"""The stated limits on input."""
+
+MAX_TEXT_BYTES = 4_000_000
+MAX_BODY_BYTES = 32 * 1024 * 1024
+MAX_NESTING = 128

@@ -1,0 +1,1 @@
+"""Models: the catalog, their files and their vocabularies."""

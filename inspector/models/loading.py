@@ -1,0 +1,93 @@
+"""Load each model once, in the background, however many callers wait for it."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import wait
+from pathlib import Path
+
+from inspector.background import in_background
+from inspector.errors import ModelUnavailableError
+from inspector.models.catalog import Entry
+from inspector.models.files import local_folder, vocabulary_file
+from inspector.models.model import Model, build
+from inspector.models.progress import Progress
+from inspector.notes import Note
+
+RETRY_SECONDS = 10  # A failure is remembered this long, so that a burst of requests asks the Hub once.
+_DAMAGE = (OSError, ValueError, TypeError, KeyError, AttributeError)
+
+
+class Loading:
+    def __init__(self, entry: Entry) -> None:
+        self.progress = Progress()
+        self.failed_at: float | None = None
+        self.future = in_background(lambda: self._load(entry))
+
+    def wait(self, show: Callable[[Progress], object] | None = None) -> Model:
+        while show and not wait([self.future], timeout=0.1).done:
+            show(self.progress)
+        if isinstance(error := self.future.exception(), ModelUnavailableError):
+            raise ModelUnavailableError(*error.args)  # A fresh one: a shared one would gather every caller's frames.
+        return self.future.result()
+
+    def _load(self, entry: Entry) -> Model:
+        try:
+            folder = local_folder(entry)
+            return _from_folder(entry, folder) if folder else _from_hub(entry, self.progress)
+        except BaseException:
+            self.failed_at = time.monotonic()
+            raise
+
+
+_loadings: dict[tuple[Entry, str | None], Loading] = {}
+_lock = threading.Lock()
+
+
+def start_loading(entry: Entry, retry_now: bool = False) -> Loading:
+    key = entry, os.environ.get("TOKEN_INSPECTOR_MODELS")
+    with _lock:
+        loading = _loadings.get(key)
+        if not loading or (loading.failed_at and (retry_now or time.monotonic() > loading.failed_at + RETRY_SECONDS)):
+            loading = _loadings[key] = Loading(entry)
+        return loading
+
+
+def load(entry: Entry) -> Model:
+    return start_loading(entry).wait()
+
+
+def is_on_this_machine(entry: Entry) -> bool:
+    if folder := local_folder(entry):
+        return vocabulary_file(folder) is not None
+    from inspector.models import hub
+
+    return bool(hub.cached(entry, entry.revision) or hub.cached(entry, "main"))
+
+
+def _from_folder(entry: Entry, folder: Path) -> Model:
+    try:
+        return build(entry, folder)
+    except _DAMAGE as error:
+        raise ModelUnavailableError(
+            f"{entry.id} is unavailable: its files in {folder} cannot be read ({str(error)[:300]}). Replace them."
+        ) from None
+
+
+def _from_hub(entry: Entry, progress: Progress) -> Model:
+    from inspector.models import hub  # Slow to import, and not needed with a models folder.
+
+    try:
+        found = hub.snapshot(entry, progress)
+        model = build(entry, found.folder)
+    except _DAMAGE:
+        try:
+            found = hub.snapshot(entry, progress, refresh=True)
+        except ModelUnavailableError as error:
+            raise ModelUnavailableError(f"{error} A download is needed because its cached files are damaged.") from None
+        model = _from_folder(entry, found.folder)
+    if found.revision != entry.revision:
+        message = f"Revision {entry.revision[:12]} of {entry.repo} was not found, so its main branch is used."
+        model.notes.append(Note("model", None, message))
+    return model

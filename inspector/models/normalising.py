@@ -1,0 +1,82 @@
+"""What a tokenizer's normaliser makes of a text, and where each byte of that came from.
+
+`tokenizers` 1.x runs a normaliser only inside an encode, so we encode with a vocabulary of bare bytes.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from tokenizers import CompiledTokenizer, Tokenizer, models, normalizers
+
+from inspector.models.vocabulary import Engine
+
+Offsets = NDArray[np.int64]
+
+# A run that no normaliser resizes, or one character with whatever may combine with it.
+_CLUSTER = regex.compile(r"([ -~]+(?![^\0-\x7f]))|\X")
+
+
+class Normalised(NamedTuple):
+    data: bytes
+    # For each byte of `data`, the bytes of the original that it came from. None when they are the same.
+    starts: Offsets | None = None
+    ends: Offsets | None = None
+
+
+def normalise(engine: Engine, text: str) -> str:
+    return _run(_byte_encoder(engine.normalizer), text).decode()
+
+
+def normalise_in_place(engine: Engine, text: str, data: bytes) -> Normalised:
+    """Normalise `text`, whose UTF-8 is `data`, leaving out the steps that only add or remove whitespace."""
+    encoder = _local_encoder(engine)
+    if encoder is None or _run(encoder, text) == data:
+        return Normalised(data)
+    clusters = [match[0] for match in _CLUSTER.finditer(text)]
+    distinct = [*set(clusters)]
+    encodings = encoder.encode_batch(distinct, add_special_tokens=False)
+    forms = {cluster: bytes(encoding.ids) for cluster, encoding in zip(distinct, encodings, strict=True)}
+    sizes = {cluster: len(cluster.encode()) for cluster in distinct}
+    # These keep their shape, so their bytes map one to one. Any other cluster maps as a whole.
+    aligned = {cluster: form.lower() == cluster.encode().lower() for cluster, form in forms.items()}
+    normal = [forms[cluster] for cluster in clusters]
+    old = np.fromiter(map(sizes.__getitem__, clusters), np.int64, len(clusters))
+    new = np.fromiter(map(len, normal), np.int64, len(clusters))
+    one_to_one = np.repeat(np.fromiter(map(aligned.__getitem__, clusters), np.bool_, len(clusters)), new)
+    within = np.arange(new.sum()) - np.repeat(np.cumsum(new) - new, new)
+    starts = np.repeat(np.cumsum(old) - old, new) + within * one_to_one
+    return Normalised(b"".join(normal), starts, np.where(one_to_one, starts + 1, starts + np.repeat(old, new)))
+
+
+def _run(encoder: CompiledTokenizer, text: str) -> bytes:
+    return np.from_dlpack(encoder.encode(text, add_special_tokens=False).ids_dlpack).astype(np.uint8).tobytes()
+
+
+def _byte_encoder(normalizer: normalizers.Normalizer | None) -> CompiledTokenizer:
+    tokenizer = Tokenizer(models.BPE({f"<0x{byte:02X}>": byte for byte in range(256)}, [], byte_fallback=True))
+    tokenizer.normalizer = normalizer
+    return tokenizer.compile()
+
+
+@lru_cache(maxsize=32)
+def _local_encoder(engine: Engine) -> CompiledTokenizer | None:
+    steps = [step for step in _steps(engine.normalizer) if not _only_moves_spaces(step)]
+    return _byte_encoder(normalizers.Sequence(steps)) if steps else None
+
+
+def _steps(normalizer: Any) -> Iterator[normalizers.Normalizer]:
+    if isinstance(normalizer, normalizers.Sequence):
+        for index in range(len(normalizer)):
+            yield from _steps(normalizer[index])
+    elif normalizer is not None:
+        yield normalizer
+
+
+def _only_moves_spaces(step: normalizers.Normalizer) -> bool:
+    if isinstance(step, normalizers.Replace):
+        return step.content in (" ", "▁") and (not isinstance(step.pattern, str) or step.pattern.isspace())
+    return isinstance(step, normalizers.Prepend | normalizers.Strip)

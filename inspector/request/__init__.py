@@ -1,0 +1,1 @@
+"""Readers that turn each wire format into one `Conversation`."""

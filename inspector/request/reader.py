@@ -1,0 +1,98 @@
+"""The rules that all wire formats share."""
+
+from typing import Any
+
+from inspector.errors import InputError
+from inspector.images import read_image
+from inspector.notes import Note
+from inspector.request.conversation import Call, Conversation, Json, Message, Part, Tool
+from inspector.request.values import check, child, expect, optional, parse_json, printable, required
+
+_ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant", "tool": "tool"}
+
+
+class Reader:
+    """Builds a conversation. A subclass walks its format's body and reads its own kinds of block."""
+
+    def __init__(self) -> None:
+        self.conversation = Conversation()
+
+    def read(self, body: Json) -> None:
+        raise NotImplementedError
+
+    def read_block(self, message: Message, kind: str, block: Json, path: str) -> None:
+        """Take a content block that is not text."""
+        self.skip(path, f"a block of type `{printable(kind)}`")
+
+    def skip(self, path: str, what: str) -> None:
+        self.conversation.notes.append(Note("uncounted", path, f"{what} is not counted"))
+
+    def read_role(self, item: Json, path: str) -> str:
+        role = required(item, "role", path, str)
+        if role.lower() not in _ROLES:
+            raise InputError(f"{path}.role: unknown role `{printable(role)}`; use one of {', '.join(_ROLES)}")
+        return _ROLES[role.lower()]
+
+    def read_content(self, message: Message, parent: Json, key: str, path: str) -> None:
+        content = optional(parent, key, path, str, list)
+        if isinstance(content, str):
+            message.parts.append(Part(content, child(path, key)))
+        elif content:
+            for index, block in enumerate(content):
+                self.read_part(message, block, f"{child(path, key)}[{index}]")
+
+    def read_part(self, message: Message, block: Any, path: str) -> None:
+        if isinstance(expect(block, path, dict, str), str):
+            message.parts.append(Part(block, path))
+        elif (kind := required(block, "type", path, str)) in ("text", "input_text", "output_text"):
+            message.parts.append(Part(required(block, "text", path, str), path))
+        else:
+            self.read_block(message, kind, block, path)
+
+    def add_image(self, message: Message, url: str, path: str) -> None:
+        message.images.append((len(message.parts), read_image(url, path)))
+
+    def add(self, message: Message) -> None:
+        """Keep a message unless it has nothing to say. A tool's result always answers a call."""
+        has_text = any(part.text for part in message.parts)
+        if not has_text:
+            keeps_frame = message.images or message.role == "tool"
+            if not (keeps_frame or message.calls or message.tools or message.prefix):
+                if message.reasoning and message.reasoning.text:
+                    self.skip(message.reasoning.path, "reasoning in a message with no content and no tool call")
+                return
+            empty = Part("", f"{(message.origins or [message.path])[0]}.content")
+            message.parts = message.parts[:1] or ([empty] if keeps_frame else [])
+        self.conversation.messages.append(message)
+
+    def read_call(self, call_id: str | None, function: Json, key: str, path: str, place: str) -> Call:
+        """`function`, at `place`, holds the name, and the arguments under `key` as an object or a string."""
+        name = required(function, "name", place, str)
+        arguments = optional(function, key, place, str, dict)
+        if not isinstance(arguments, str):
+            return Call(call_id, name, arguments or {}, None, path)
+        try:
+            parsed = parse_json(arguments)
+        except InputError:
+            parsed = None
+        if not isinstance(parsed, dict):
+            return Call(call_id, name, None, arguments, path)
+        check(parsed, child(place, key))
+        return Call(call_id, name, parsed, arguments, path)
+
+    def read_function(self, function: Json, place: str) -> Json:
+        """A function's own keys, in its own order."""
+        required(function, "name", place, str)
+        optional(function, "description", place, str)
+        optional(function, "parameters", place, dict)
+        return without_noise(function)
+
+    def wrap_function(self, function: Json, path: str) -> Tool:
+        return Tool({"type": "function", "function": self.read_function(function, path)}, path)
+
+    def skip_tool(self, tool: Json, path: str) -> None:
+        self.skip(path, f"the tool `{printable(tool.get('name') or tool.get('type'))}`, which has no schema,")
+
+
+def without_noise(fields: Json) -> Json:
+    return {key: value for key, value in fields.items() if value is not None and key != "cache_control"}

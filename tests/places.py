@@ -1,0 +1,11 @@
+"""Where test input that is not in the repository lives. Standard library only."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+MODELS = Path(os.environ.get("TOKEN_INSPECTOR_MODELS") or SHARED / "models")
+REFERENCES = ROOT / ".references"
+CORPUS = REFERENCES / "corpus.json"
+EXPECTED = ROOT / "tests" / "reference" / "expected.json"

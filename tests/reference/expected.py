@@ -1,0 +1,66 @@
+"""Write expected.json: ids, prompts and offsets as `transformers` and its own `tokenizers` give them."""
+
+import hashlib
+import json
+
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+from transformers import AutoTokenizer
+
+from tests.places import EXPECTED, MODELS, SHARED
+from tests.samples import CONVERSATIONS, TEXTS, sentencepiece_bpe
+
+SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+HOSTED = [
+    "zai-org/GLM-5.2",
+    "nvidia/NVIDIA-Nemotron-3-Ultra-550B-A55B-BF16",
+    "MiniMaxAI/MiniMax-M3",
+    "thinkingmachines/Inkling",
+    "XiaomiMiMo/MiMo-V2.5",
+]
+ON_THE_HUB = [
+    SMOL,
+    "openai-community/gpt2",
+    "google-bert/bert-base-uncased",
+    "google-t5/t5-small",
+    "FacebookAI/xlm-roberta-base",
+]
+
+
+def apply(tokenizer, body, **options):
+    return tokenizer.apply_chat_template(body["messages"], body.get("tools"), add_generation_prompt=True, **options)
+
+
+def main():
+    expected = {"chat_ids": {}, "prompt_sha256": {}, "tokens": {}}
+    for repo in [*HOSTED, SMOL]:
+        tokenizer = AutoTokenizer.from_pretrained(repo if repo == SMOL else MODELS / repo)
+        expected["chat_ids"][repo] = {
+            title: apply(tokenizer, body)["input_ids"] for title, body in CONVERSATIONS.items()
+        }
+    for path in sorted((SHARED / "templates").glob("*.jinja")):
+        options = {"chat_template": path.read_text(), "tokenize": False}
+        expected["prompt_sha256"][path.stem] = {
+            title: hashlib.sha256(apply(tokenizer, body, **options).encode()).hexdigest()
+            for title, body in CONVERSATIONS.items()
+        }
+    engines = {repo: Tokenizer.from_file(hf_hub_download(repo, "tokenizer.json")) for repo in ON_THE_HUB}
+    engines |= {repo: Tokenizer.from_file(str(MODELS / repo / "tokenizer.json")) for repo in HOSTED[2::2]}
+    engines["sentencepiece-bpe"] = Tokenizer.from_str(json.dumps(sentencepiece_bpe()))
+    for name, engine in engines.items():
+        engine.post_processor = None  # It trims spaces off the offsets.
+        encodings = engine.encode_batch(TEXTS, add_special_tokens=False)
+        expected["tokens"][name] = {
+            str(index): {"ids": encoding.ids, "offsets": encoding.offsets} for index, encoding in enumerate(encodings)
+        }
+    rows = (
+        json.dumps([section, name, case, value], separators=(",", ":"))
+        for section, names in expected.items()
+        for name, cases in names.items()
+        for case, value in cases.items()
+    )
+    EXPECTED.write_text("[\n" + ",\n".join(rows) + "\n]\n")
+
+
+if __name__ == "__main__":
+    main()
