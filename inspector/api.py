@@ -107,7 +107,9 @@ async def _count(request: Request, read_job: Callable[[Json], Job]) -> tuple[Ent
 
 async def _body(request: Request) -> bytes:
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-    if media_type != "application/json" and not (media_type.startswith("application/") and media_type.endswith("+json")):
+    if media_type != "application/json" and not (
+        media_type.startswith("application/") and media_type.endswith("+json")
+    ):
         raise _HttpError(415, "Expected request with `Content-Type: application/json`")
     too_large = _HttpError(413, f"request body too large: the limit is {MAX_BODY_BYTES >> 20} MiB")
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:

@@ -1,6 +1,5 @@
 """Which characters of a prompt came from which part of the request."""
 
-import os
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from inspector.counting import Encoded
 from inspector.errors import FormatError, RunawayTemplateError
 from inspector.request.conversation import Conversation, Source
+from inspector.request.values import parse_prefix
 from inspector.tracing import KEY, LITERAL, UNTRACED, Label, Span, spans_of
 
 # A tool or a call is one stretch, with the template's markup between its fields. Longer text than this is not markup.
@@ -33,6 +33,7 @@ class Attribution:
         for span in self.spans:
             self.spans_by_path[span[2][0]].append(span)
         self.stretches = _stretches(self.spans, self.sources)
+        _widen_to_objects(self.stretches, self.prompt)
         self.opener_start = self._find_opener(encoded, conversation)
 
     def _find_opener(self, encoded: Encoded, conversation: Conversation) -> int:
@@ -41,8 +42,19 @@ class Attribution:
         with suppress(FormatError, RunawayTemplateError):
             without = encoded.model.chat_format.render(conversation, encoded.arguments, opener=False).text
             if without.startswith(self.prompt[:tail]):
-                return tail + len(os.path.commonprefix([self.prompt[tail:], without[tail:]]))
+                pairs = enumerate(zip(self.prompt[tail:], without[tail:], strict=False), tail)
+                parting = next((index for index, (a, b) in pairs if a != b), min(len(without), len(self.prompt)))
+                return _before_control(parting, tail, encoded) if parting < len(without) else parting
         return len(self.prompt)
+
+
+def _before_control(position: int, earliest: int, encoded: Encoded) -> int:
+    """Two control tokens can start alike, as <|end|> and <|assistant|> do. Step back to the start of this one."""
+    prompt = encoded.prompt.text
+    for token in encoded.model.vocabulary.added.values():
+        if (start := prompt.find(token, max(earliest, position - len(token) + 1), position + len(token) - 1)) >= 0:
+            return start
+    return position
 
 
 def _traced_spans(encoded: Encoded, conversation: Conversation) -> list[Span]:
@@ -81,3 +93,17 @@ def _stretches(spans: list[Span], sources: dict[str, Source]) -> list[Stretch]:
         seen.add(label)
         after_key = label[-1] is KEY
     return stretches
+
+
+def _widen_to_objects(stretches: list[Stretch], prompt: str) -> None:
+    """Where a template spells a tool or a call as JSON field by field, the object's own brackets belong to it."""
+    for index, stretch in enumerate(stretches):
+        if stretch.kind not in _STRUCTURED or prompt.startswith("{", stretch.start):
+            continue
+        earliest = max(stretches[index - 1].end if index else 0, stretch.start - MAX_MARKUP)
+        latest = stretches[index + 1].start if index + 1 < len(stretches) else len(prompt)
+        if (start := prompt.rfind("{", earliest, stretch.start)) >= 0:
+            with suppress(ValueError):
+                end = start + parse_prefix(prompt[start : min(latest, stretch.end + MAX_MARKUP)])[1]
+                if end >= stretch.end:
+                    stretch.start, stretch.end = start, end

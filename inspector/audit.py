@@ -153,7 +153,9 @@ def unspelled(encoded: Encoded, segments: list[Segment], boundaries: Boundaries,
             continue
         raw = data if len(segments) == 1 else segment.text.encode()
         if lost := len(raw) - len(raw.translate(None, missing)):
-            yield Note("dropped", segment.path, f"the vocabulary has no token for {lost:,} of the bytes, and drops them")
+            yield Note(
+                "dropped", segment.path, f"the vocabulary has no token for {lost:,} of the bytes, and drops them"
+            )
         ids = encoded.ids[segment.first_token : segment.first_token + segment.tokens]
         if unknown is not None and (times := int((ids == unknown).sum())):
             message = f"text that the vocabulary lacks became {vocabulary.token(unknown)} in {times:,} of the tokens"

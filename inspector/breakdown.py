@@ -23,9 +23,11 @@ def by_kind(inspection: Inspection) -> list[Group]:
 
 
 def by_message(inspection: Inspection) -> list[Group]:
-    """Each message's own tokens. The template's overhead stands apart, in one row."""
+    """Each message's own tokens. Each image stands apart, and so does the template's overhead."""
 
     def label(segment: Segment) -> str:
+        if segment.kind == "image":
+            return segment.path or ""
         if turn := _TURN.match(segment.path or ""):
             return turn[0]
         return "template" if segment.kind in OVERHEAD else segment.kind

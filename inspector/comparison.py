@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import reduce
+
+import numpy as np
 
 from inspector.errors import InspectorError
 from inspector.inspection import Inspection, inspect
@@ -82,3 +85,10 @@ def ranked(rows: list[Row]) -> list[Row]:
         )
         for row in rows
     ]
+
+
+def differing_ends(inspections: list[Inspection]) -> list[np.ndarray]:
+    """For each inspection of one text, which of its tokens end where some other's tokens do not."""
+    ends = [inspection.boundaries.ends for inspection in inspections]
+    shared = reduce(lambda kept, others: kept[np.isin(kept, others)], ends)
+    return [~np.isin(own, shared) for own in ends]

@@ -45,7 +45,9 @@ class Thinking:
         arguments |= extra or {}
         for key in arguments.keys() & _RESERVED:
             del arguments[key]
-            conversation.notes.append(Note("uncounted", f"chat_template_kwargs.{key}", "ignored: it cannot be replaced"))
+            conversation.notes.append(
+                Note("uncounted", f"chat_template_kwargs.{key}", "ignored: it cannot be replaced")
+            )
         return arguments
 
     def mode_of(self, arguments: Json) -> str | None:

@@ -78,7 +78,10 @@ def unknown(name: str, fix: str) -> UnknownModelError:
 @lru_cache(maxsize=4)
 def _read(operator_file: str | None) -> tuple[list[Entry], dict[str, Entry]]:
     entries: dict[str, Entry] = {}
-    for path in filter(None, (Path(__file__).with_name("catalog.toml"), operator_file and Path(operator_file))):
+    for path in [
+        Path(__file__).with_name("catalog.toml"),
+        *([Path(operator_file).expanduser()] if operator_file else []),
+    ]:
         try:
             tables = tomllib.loads(path.read_text("utf-8-sig"))
             if tables.keys() - {"models"} or not isinstance(tables.get("models", []), list):
@@ -106,7 +109,7 @@ def _entry(table: Any, earlier: dict[str, Entry], base: Path, place: str) -> Ent
     if "repo" in table:
         table.setdefault("revision", "main")
     old = earlier.get(table["id"].lower())
-    entry = replace(old, **table | {"id": old.id}) if old else Entry(**table)
+    entry = replace(replace(old, **table), id=old.id) if old else Entry(**table)
     checks = {
         "needs a `repo` as org/name, or a `folder`": entry.folder or _REPO.fullmatch(entry.repo or ""),
         f"needs a `format` among {', '.join(FORMATS)}": entry.format in FORMATS,

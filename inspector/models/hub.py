@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from inspector.background import in_background
 from inspector.errors import ModelUnavailableError
-from inspector.models.catalog import Entry
+from inspector.models.catalog import Entry, known
 from inspector.models.files import COMPANIONS, VOCABULARIES, read_config, read_templates
 from inspector.models.progress import Progress
 
@@ -39,9 +39,10 @@ def snapshot(entry: Entry, progress: Progress, refresh: bool = False) -> Snapsho
     try:
         return _download_watched(entry, progress, refresh)
     except Exception as error:  # The client raises its own errors, its HTTP library's and the disk's.
-        if not refresh and (found := cached(entry, entry.revision) or cached(entry, "main")):
-            if not entry.served or _is_complete(entry, found.folder):
-                return found
+        found = None if refresh else cached(entry, entry.revision) or cached(entry, "main")
+        # A repo from outside the catalog may have no template at all, so what is cached has to do.
+        if found and (not known(entry.id) or _is_complete(entry, found.folder)):
+            return found
         raise ModelUnavailableError(f"{entry.id} is unavailable: {_explain(error, entry)}") from None
 
 
@@ -116,5 +117,7 @@ def _explain(error: BaseException, entry: Entry) -> str:
     if isinstance(error, errors.OfflineModeIsEnabled):
         return f"it is not cached, and HF_HUB_OFFLINE is set. Unset that, or {by_hand}."
     if isinstance(error, OSError) and error.filename:
-        return f"the Hub cache cannot be written ({error.strerror}: {error.filename}). Set HF_HOME to a writable folder."
+        return (
+            f"the Hub cache cannot be written ({error.strerror}: {error.filename}). Set HF_HOME to a writable folder."
+        )
     return f"the Hub did not answer in full ({type(error).__name__}). Check the connection and try again, or {by_hand}."

@@ -43,6 +43,7 @@ class Loading:
 
 _loadings: dict[tuple[Entry, str | None], Loading] = {}
 _lock = threading.Lock()
+_builders = threading.Semaphore(2)  # Building takes several times the memory that the result keeps.
 
 
 def start_loading(entry: Entry, retry_now: bool = False) -> Loading:
@@ -66,9 +67,14 @@ def is_on_this_machine(entry: Entry) -> bool:
     return bool(hub.cached(entry, entry.revision) or hub.cached(entry, "main"))
 
 
+def _build(entry: Entry, folder: Path) -> Model:
+    with _builders:
+        return build(entry, folder)
+
+
 def _from_folder(entry: Entry, folder: Path) -> Model:
     try:
-        return build(entry, folder)
+        return _build(entry, folder)
     except _DAMAGE as error:
         raise ModelUnavailableError(
             f"{entry.id} is unavailable: its files in {folder} cannot be read ({str(error)[:300]}). Replace them."
@@ -80,7 +86,7 @@ def _from_hub(entry: Entry, progress: Progress) -> Model:
 
     try:
         found = hub.snapshot(entry, progress)
-        model = build(entry, found.folder)
+        model = _build(entry, found.folder)
     except _DAMAGE:
         try:
             found = hub.snapshot(entry, progress, refresh=True)

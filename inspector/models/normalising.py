@@ -12,7 +12,7 @@ import regex
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer, models, normalizers
 
-from inspector.models.vocabulary import Engine
+from inspector.models.vocabulary import Engine, ids_of
 
 Offsets = NDArray[np.int64]
 
@@ -53,7 +53,7 @@ def normalise_in_place(engine: Engine, text: str, data: bytes) -> Normalised:
 
 
 def _run(encoder: CompiledTokenizer, text: str) -> bytes:
-    return np.from_dlpack(encoder.encode(text, add_special_tokens=False).ids_dlpack).astype(np.uint8).tobytes()
+    return ids_of(encoder.encode(text, add_special_tokens=False)).astype(np.uint8).tobytes()
 
 
 def _byte_encoder(normalizer: normalizers.Normalizer | None) -> CompiledTokenizer:

@@ -17,7 +17,7 @@ import platformdirs
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 
 from inspector.formats.base import Control
-from inspector.models.vocabulary import BYTE_CHARACTERS, Ids, Vocabulary, shared_engine
+from inspector.models.vocabulary import BYTE_CHARACTERS, Ids, Vocabulary, ids_of, shared_engine
 
 CONTROL_TOKENS = 256
 _UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]"
@@ -70,7 +70,7 @@ class TiktokenVocabulary(Vocabulary):
     def _encode_cut(self, pieces: Sequence[str]) -> Ids:
         texts = [*{piece for piece in pieces if type(piece) is not Control}]
         encodings = self.engine.compiled.encode_batch(texts, add_special_tokens=False)
-        plain = {text: np.from_dlpack(encoding.ids_dlpack) for text, encoding in zip(texts, encodings, strict=True)}
+        plain = {text: ids_of(encoding) for text, encoding in zip(texts, encodings, strict=True)}
         controls = self._control_ids
         arrays = [controls[piece] if type(piece) is Control else plain[piece] for piece in pieces]
         return np.concatenate(arrays) if arrays else np.empty(0, np.int64)

@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, models
+from tokenizers import Encoding, Tokenizer, models
 
 Ids = NDArray[np.int64]
 
@@ -24,6 +24,10 @@ BYTE_CHARACTERS = {byte: byte for byte in _PRINTABLE} | {
 }
 _CHARACTER_BYTES = {character: byte for byte, character in BYTE_CHARACTERS.items()}
 _FALLBACK_BYTE = re.compile("<0x([0-9A-F]{2})>")
+
+
+def ids_of(encoding: Encoding) -> Ids:
+    return cast(Ids, np.from_dlpack(encoding.ids_dlpack))
 
 
 class Engine:
@@ -77,7 +81,7 @@ class Vocabulary:
         return Vocabulary(engine, {id: token.content for id, token in engine.compiled.added_tokens.items()})
 
     def encode(self, text: str) -> Ids:
-        return np.from_dlpack(self.engine.compiled.encode(text, add_special_tokens=False).ids_dlpack)
+        return ids_of(self.engine.compiled.encode(text, add_special_tokens=False))
 
     def encode_pieces(self, pieces: Sequence[str]) -> Ids:
         raise NotImplementedError("Only a tiktoken vocabulary is encoded piece by piece")

@@ -48,7 +48,9 @@ class ChatReader(Reader):
         if kind != "image_url":
             return super().read_block(message, kind, block, path)
         link = required(block, "image_url", path, dict, str)
-        self.add_image(message, link if isinstance(link, str) else required(link, "url", f"{path}.image_url", str), path)
+        self.add_image(
+            message, link if isinstance(link, str) else required(link, "url", f"{path}.image_url", str), path
+        )
 
     def read_tools(self, parent: Json, path: str) -> list[Tool]:
         tools = []

@@ -44,7 +44,11 @@ def main():
         for title, body in CONVERSATIONS.items():
             try:
                 corpus[name]["prompts"][title] = tokenizer.apply_chat_template(
-                    body["messages"], body.get("tools"), chat_template=source, add_generation_prompt=True, tokenize=False
+                    body["messages"],
+                    body.get("tools"),
+                    chat_template=source,
+                    add_generation_prompt=True,
+                    tokenize=False,
                 )
             except Exception:
                 continue

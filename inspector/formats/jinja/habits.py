@@ -34,10 +34,7 @@ class Habits:
     def keeps_later_systems(self) -> bool:
         turns = [("system", "Alpha1"), ("user", "Hi"), ("assistant", "Hello"), ("system", "Bravo2"), ("user", "Go")]
         prompt = self._sample(
-            [
-                {"role": role, "content": text_parts([text]) if self.needs_lists(role) else text}
-                for role, text in turns
-            ]
+            [{"role": role, "content": text_parts([text]) if self.needs_lists(role) else text} for role, text in turns]
         )
         return "Alpha1" in prompt and "Bravo2" in prompt
 

@@ -29,7 +29,7 @@ class _Generator(CodeGenerator):
 
 class TracingSandbox(Sandbox):
     code_generator_class = _Generator
-    concat = staticmethod(concat)  # type: ignore[assignment]
+    concat = staticmethod(concat)
     intercepted_binops = frozenset({"%"})
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class TracingSandbox(Sandbox):
         self.filters |= {
             "tojson": _traced_json,
             "indent": partial(_indented, plain_filters["indent"]),
-            "replace": lambda text, old, new, count=None: _replace(*map(printed, (text, old, new)), count),
+            "replace": lambda text, old, new, count=None: _replace(printed(text), str(old), printed(new), count),
             "format": lambda text, *args, **kwargs: _fill(lambda a, b: a % b, str(text), kwargs or args),
             "join": self._join,
         }

@@ -3,6 +3,7 @@
 import faulthandler
 import pickle
 import sys
+from contextlib import suppress
 
 from inspector.errors import FormatError, InspectorError, RunawayTemplateError
 from inspector.formats.jinja.render import render_here
@@ -22,7 +23,7 @@ def answer(job: bytes, max_length: int) -> str | InspectorError:
 
 
 def main() -> None:
-    while sys.stdin.buffer.peek(1):
+    while True:
         job, max_length, seconds = pickle.load(sys.stdin.buffer)
         # The parent stops a runaway. This ends one whose parent has died, and needs no GIL to do it.
         faulthandler.dump_traceback_later(2 * seconds, exit=True)
@@ -33,4 +34,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with suppress(EOFError):
+        main()

@@ -1,0 +1,1 @@
+"""How tokenization works, computed live. Nothing on the counting path imports this."""

@@ -1,0 +1,46 @@
+"""A chat is one string: the JSON, the template and the tokens, linked."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from inspector.formats.jinja.format import JinjaFormat
+from inspector.models.model import Model
+from inspector.request.paste import read_paste
+from inspector.ui import components, markup, state
+from inspector.ui.lessons.short import inspected
+
+HEIGHT = "17rem"
+
+
+def show(model: Model, key: str, example: str) -> None:
+    chat_format = model.chat_format
+    with st.container(key="linked"):
+        left, right = st.columns(2)
+        with left:
+            text = components.editor(state.draft(key, example), "The request", HEIGHT, link="json")
+        with right:
+            if isinstance(chat_format, JinjaFormat):
+                model = _with_edited_template(model, chat_format, key)
+            else:
+                markup.info("This model's format is a program, not a template. Choose another model to edit one.")
+        with st.container(key="result-chat"):
+            result = inspected("chat", read_paste(text, "request").value, model)
+            with st.container():
+                markup.figure(f"{result.total:,} tokens", f"{result.overhead:,} of them are the template's own")
+                markup.notes(result.notes)
+            components.token_view(result, key, "17rem", "prompt", spaces=True)
+
+
+def _with_edited_template(model: Model, chat_format: JinjaFormat, key: str) -> Model:
+    original = chat_format.templates.get("default", "")
+    draft = state.draft(f"{key}-{abs(hash(original))}", original)
+    is_trusted = state.is_trusted()
+    source = components.editor(draft, "The template", HEIGHT, link="template", read_only=not is_trusted)
+    if not is_trusted:
+        markup.caption("Template editing is off for remote visitors.")
+    if not is_trusted or source == original:
+        return model
+    st.button("Reset the template", on_click=draft.load, args=(original,))
+    edited = type(chat_format)({"default": source}, chat_format.special_tokens)
+    return state.remember("edited template", (model, source), lambda: replace(model, format=edited))

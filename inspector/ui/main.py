@@ -1,0 +1,26 @@
+"""The frame around every page."""
+
+import streamlit as st
+
+from inspector.errors import InspectorError
+from inspector.ui import components, markup
+from inspector.ui.screens import compare, learn, trim, workbench
+
+
+def main() -> None:
+    st.set_page_config(page_title="Token Inspector", page_icon=str(components.WEB / "icon.svg"), layout="wide")
+    st.logo(str(components.WEB / "logo.svg"))
+    st.html(components.WEB / "page.css")
+    pages = [
+        st.Page(workbench.show, title="Inspect", url_path="inspect", default=True),
+        st.Page(compare.show, title="Compare", url_path="compare"),
+        st.Page(trim.show, title="Trim", url_path="trim"),
+        st.Page(learn.show, title="Learn", url_path="learn"),
+    ]
+    page = st.navigation(pages, position="top")
+    with st.container():
+        try:
+            page.run()
+        except InspectorError as error:
+            markup.error(error)
+    components.settled()

@@ -1,0 +1,45 @@
+"""An inspection packed as bytes for the token view: a JSON header, arrays of numbers, then the prompt."""
+
+import json
+import uuid
+from typing import Any
+
+import numpy as np
+
+from inspector import breakdown
+from inspector.inspection import Inspection
+
+_GROUPINGS = {"kind": breakdown.by_kind, "message": breakdown.by_message, "tool": breakdown.by_tool}
+
+
+def pack(inspection: Inspection, look: dict[str, Any], with_groups: bool, marks: np.ndarray | None) -> bytes:
+    ids, boundaries, vocabulary = inspection.encoded.ids, inspection.boundaries, inspection.encoded.model.vocabulary
+    texts = [segment.text.encode() for segment in inspection.segments]
+    used = np.flatnonzero(np.bincount(ids, minlength=1))
+    header = {
+        "id": uuid.uuid4().hex,
+        "look": look,
+        "total": inspection.total,
+        "count": len(ids),
+        "verbatim": boundaries.verbatim,
+        "marked": marks is not None,
+        "controls": used[vocabulary.is_control[used]].tolist(),
+        "spellings": {} if boundaries.verbatim else {id: vocabulary.spelling(id).hex(" ") for id in used.tolist()},
+        "images": {image.path: image.formula for image in inspection.images},
+        "segments": [
+            (segment.kind, segment.path, segment.tokens, segment.first_token, len(text))
+            for segment, text in zip(inspection.segments, texts, strict=True)
+        ],
+        "groups": _groups(inspection) if with_groups else None,
+    }
+    head = json.dumps(header, separators=(",", ":")).encode()
+    numbers = [ids, boundaries.ends, *([] if boundaries.verbatim else [boundaries.starts])]
+    arrays = [array.astype("<u4").tobytes() for array in numbers] + ([] if marks is None else [marks.tobytes()])
+    return b"".join([len(head).to_bytes(4, "little"), head, *arrays, *texts])
+
+
+def _groups(inspection: Inspection) -> dict[str, list[Any]]:
+    return {
+        name: [(group.label, group.kind, group.tokens, group.segments) for group in grouped(inspection)]
+        for name, grouped in _GROUPINGS.items()
+    }

@@ -1,0 +1,131 @@
+"""Compare: one input on several models."""
+
+from concurrent.futures import FIRST_COMPLETED, wait
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from inspector.comparison import Row, differing_ends, ranked, row_of
+from inspector.cost import dollars, price_of
+from inspector.errors import InspectorError
+from inspector.models.catalog import Entry
+from inspector.models.loading import is_on_this_machine, start_loading
+from inspector.request.paste import Paste
+from inspector.request.wire import read
+from inspector.ui import components, inputs, markup, picker, state
+
+
+def show() -> None:
+    options = picker.entries()
+    left, right = st.columns((34, 66), gap="medium")
+    draft = inputs.main_draft()
+    with left:
+        inputs.source(draft, "15rem")
+    with right:
+        if "compared" not in st.session_state:
+            at_hand = [entry for entry in options.values() if entry.format != "text" and is_on_this_machine(entry)]
+            st.session_state["compared"] = [entry.id for entry in at_hand or [picker.current()]]
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            names = st.multiselect(
+                "Models", [*options], format_func=lambda id: options[id].title, key="compared", persist_state="session"
+            )
+            st.button("All", on_click=st.session_state.update, args=({"compared": [*options]},))
+            inputs.thinking_control()
+    with right.container(key="result-table"):
+        try:
+            paste = inputs.pasted(draft)
+            state.remember("readable", (id(paste), paste), lambda: bool(read(paste.value, paste.wire)))
+        except InspectorError as error:
+            return markup.error(error)
+        rows = _fill_table(paste, [options[name] for name in names])
+    counted = [row for row in rows if row.total is not None]
+    with left.container(key="result-chart"):
+        by_size = sorted(counted, key=lambda row: row.total or 0)
+        markup.bars([(options[row.model].title, row.total or 0, bool(row.dropped)) for row in by_size])
+    with st.container(key="result-prompts"):
+        _side_by_side(paste, [options[row.model] for row in counted])
+
+
+def _fill_table(paste: Paste, entries: list[Entry]) -> list[Row]:
+    """Draw the table again as each model arrives."""
+    table = st.empty()
+    loadings = {entry: start_loading(entry) for entry in entries if entry not in picker.failures()}
+    while True:
+        waiting = {entry: loading for entry, loading in loadings.items() if not loading.future.done()}
+        rows = ranked([Row(entry.id) if entry in waiting else _row(paste, entry) for entry in entries])
+        remarks = {entry.id: f"Loading {loading.progress}…" for entry, loading in waiting.items()}
+        with table:
+            _table(entries, rows, remarks)
+        if not waiting:
+            break
+        wait([loading.future for loading in waiting.values()], timeout=0.5, return_when=FIRST_COMPLETED)
+    if any(row.dropped for row in rows):
+        markup.caption(
+            "⚠ The format left something out, so the count is low. It sets no ratio and is never the cheapest."
+        )
+    if failed := [entry for entry in entries if entry in picker.failures()]:
+        picker.retry_button(failed)
+    return rows
+
+
+def _row(paste: Paste, entry: Entry) -> Row:
+    try:
+        model = picker.loaded(entry)
+        key = id(paste), paste, inputs.thinking()
+        row = state.remember(f"row {entry.id}", key, lambda: row_of(inputs.inspect_now(paste, model)))
+    except InspectorError as error:
+        return Row(entry.id, error=str(error))
+    total = row.total or 0
+    return replace(row, cost=state.own_price(entry.id, price_of(entry, total)).cost(total))
+
+
+def _table(entries: list[Entry], rows: list[Row], remarks: dict[str, str]) -> None:
+    import pandas as pd  # Slow to import, and the first page does without it.
+
+    cells = [
+        {
+            "Model": entry.title,
+            "Tokens": row.total,
+            "Ratio": row.ratio,
+            "Overhead": row.overhead,
+            "Chars/token": row.characters_per_token,
+            "Cost": row.cost,
+            "Fits": {True: "yes", False: "no", None: ""}[row.fits],
+            "Thinking": row.thinking or "",
+            "Remark": remarks.get(entry.id, row.remark),
+        }
+        for entry, row in zip(entries, rows, strict=True)
+    ]
+    if not cells:
+        return markup.info("Choose the models to compare.")
+    formats = {"Tokens": "{:,.0f}", "Overhead": "{:,.0f}", "Ratio": "{:.2f}×", "Chars/token": "{:.2f}", "Cost": dollars}
+    styled = pd.DataFrame(cells).style.format(formats, na_rep="")  # type: ignore[arg-type]
+    st.dataframe(styled, hide_index=True, height="content", row_height=30, placeholder="–")
+
+
+def _side_by_side(paste: Paste, entries: list[Entry]) -> None:
+    options = {entry.id: entry for entry in entries}
+    kept = [name for name in st.session_state.get("paired", [*options][:2]) if name in options]
+    st.session_state["pair_picker"] = kept or [*options][:2]
+    names = st.multiselect(
+        "Side by side",
+        [*options],
+        format_func=lambda id: options[id].title,
+        max_selections=4,
+        key="pair_picker",
+        on_change=lambda: st.session_state.update(paired=st.session_state["pair_picker"]),
+    )
+    if not names:
+        return
+    results = [
+        inputs.inspected(f"side {place}", paste, picker.loaded(options[name])) for place, name in enumerate(names)
+    ]
+    is_text = paste.wire == "text" and len(results) > 1
+    marks = state.remember("marks", results, partial(differing_ends, results)) if is_text else [None] * len(results)
+    if is_text:
+        markup.caption("A red corner marks a token that ends where another model's does not.")
+    for place, (column, result) in enumerate(zip(st.columns(len(results)), results, strict=True)):
+        with column:
+            markup.caption(f"{options[result.model].title}: {result.total:,} tokens")
+            components.token_view(result, f"side-{place}", "26rem", "prompt", marks=marks[place])

@@ -1,0 +1,166 @@
+"""Trim: switch parts of a request off, or see what changed between two versions."""
+
+from collections import Counter
+from functools import partial
+
+import streamlit as st
+
+from inspector import trimming
+from inspector.cost import dollars
+from inspector.difference import Difference, difference
+from inspector.errors import InputError, InspectorError
+from inspector.inspection import Inspection
+from inspector.models.catalog import Entry
+from inspector.terminal import visible
+from inspector.ui import components, inputs, markup, picker, state
+from inspector.ui.examples import as_text
+
+
+def show() -> None:
+    with st.container():
+        entry = picker.current()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        picker.picker(entry)
+        inputs.thinking_control()
+    switching, versions = st.tabs(["Switch parts off", "Before and after"], key="trim_tab", on_change="rerun")
+    with switching if switching.open else versions:
+        (_switch_off if switching.open else _before_and_after)(entry)
+
+
+def _switch_off(entry: Entry) -> None:
+    left, right = st.columns((42, 58), gap="medium")
+    draft = inputs.main_draft()
+    with left:
+        inputs.source(draft, "11rem")
+    with right.container(key="result-trimmed"):
+        try:
+            with st.container():
+                paste, model = inputs.pasted(draft), picker.wait_for(entry)
+                whole = inputs.inspected("inspection", paste, model)
+            if whole.encoded.conversation is None:
+                raise InputError("Trimming needs a request with messages, and this is plain text.")
+            with left.container(key="result-switches"):
+                budget = st.number_input(
+                    "Budget in tokens",
+                    1,
+                    None,
+                    None,
+                    key="budget",
+                    placeholder="The context window",
+                    persist_state="session",
+                )
+                removed = _switches(whole, trimming.units(whole.encoded.conversation), draft)
+            key = id(paste), paste, removed
+            trimmed = state.remember(
+                "trimmed", key, lambda: paste._replace(value=trimming.without(paste.value, removed))
+            )
+            result = inputs.inspected("trimmed inspection", trimmed, model) if removed else whole
+        except InspectorError as error:
+            return picker.explain(error)
+        markup.figures(_saving(whole, result, budget))
+        text = partial(as_text, trimmed.value)
+        st.download_button("Download the trimmed request", text, "trimmed.json", "application/json", on_click="ignore")
+        with st.container():
+            markup.notes(result.notes)
+        components.token_view(result, "trimmed", "max(28rem, 100vh - 21rem)")
+
+
+def _switches(whole: Inspection, units: list[trimming.Unit], draft: state.Draft) -> list[trimming.Unit]:
+    owners = {path: index for index, unit in enumerate(units) for path in unit.paths}
+    sizes: Counter[int | None] = Counter()
+    for segment in whole.segments:
+        sizes[trimming.unit_of(segment.path or "", owners)] += segment.tokens
+    rows = [
+        {
+            "Keep": True,
+            "Part": unit.paths[0],
+            "Kind": unit.kind,
+            "Own tokens": sizes[index],
+            "Text": visible(unit.summary),
+        }
+        for index, unit in enumerate(units)
+    ]
+    # Rows are known by position, so the switches start afresh when the parts change.
+    key = f"switches-{draft.version}-{hash(tuple((*unit.paths, unit.kind) for unit in units))}"
+    locked = ["Part", "Kind", "Own tokens", "Text"]
+    edited = st.data_editor(rows, key=key, disabled=locked, hide_index=True, height=290, row_height=30)
+    return [unit for unit, row in zip(units, edited, strict=True) if not row["Keep"]]
+
+
+def _saving(whole: Inspection, trimmed: Inspection, budget: int | None) -> dict[str, str]:
+    before, after = (state.price(result).cost(result.total) for result in (whole, trimmed))
+    figures = {
+        "Tokens": f"{trimmed.total:,}",
+        f"Saved, of {whole.total:,}": f"{whole.total - trimmed.total:,}",
+        "Saved per request": dollars(None if before is None or after is None else before - after),
+    }
+    if limit := budget or whole.context_window:
+        spare = limit - trimmed.total
+        name = f"{'Budget' if budget else 'Context window'} of {limit:,}"
+        figures[name] = f"✓ {spare:,} to spare" if spare >= 0 else f"⚠ {-spare:,} over"
+    return figures
+
+
+def _before_and_after(entry: Entry) -> None:
+    first = inputs.main_draft()
+    if "after" not in state.drafts():
+        state.draft("after", first.text).held = first.held
+    drafts = {"Before": first, "After": state.drafts()["after"]}
+    for column, (name, draft) in zip(st.columns(2, gap="medium"), drafts.items(), strict=True):
+        with column:
+            st.markdown(f"**{name}**")
+            inputs.source(draft, "14rem", label=name)
+    with st.container(key="result-difference"):
+        results = []
+        try:
+            model = picker.wait_for(entry)
+            for name, draft in drafts.items():
+                try:
+                    results.append(inputs.inspected(f"version {name}", inputs.pasted(draft), model))
+                except InputError as error:
+                    raise InputError(f"{name}: {error}") from None
+        except InspectorError as error:
+            return picker.explain(error)
+        before, after = results
+        _difference(before, after, state.remember("difference", results, lambda: difference(before, after)))
+
+
+def _difference(before: Inspection, after: Inspection, found: Difference) -> None:
+    price, shared = state.price(after), found.shared_tokens
+    fresh, cached = price.cost(shared), price.cost(shared, cached_share=1)
+    markup.figures(
+        {
+            "Change in tokens": f"{after.total - before.total:+,}",
+            "Before → after": f"{before.total:,} → {after.total:,}",
+            "Shared prefix": f"{shared:,} ({shared / (after.total or 1):.0%})",
+            "It breaks at": _break(found),
+            "A prefix cache could save": dollars(None if fresh is None or cached is None else fresh - cached),
+        }
+    )
+    rows = [
+        {
+            "Change": change.change,
+            "Path": change.path or "",
+            "Kind": change.kind,
+            "Before": change.before,
+            "After": change.after,
+            "Difference": change.after - change.before,
+            "Text": visible(change.text[:120]),
+        }
+        for change in found.changes
+    ]
+    with st.container():
+        if rows:
+            st.dataframe(rows, hide_index=True, row_height=30)
+    for column, name, result in zip(st.columns(2, gap="medium"), ("before", "after"), (before, after), strict=True):
+        with column:
+            markup.notes(result.notes)
+            components.token_view(result, name, "24rem", "prompt")
+
+
+def _break(found: Difference) -> str:
+    if found.breaks_at is None:
+        return "nowhere"
+    if found.breaks_at.path or not found.breaks_before:
+        return found.breaks_at.path or f"the {found.breaks_at.kind.replace('_', ' ')}"
+    return f"the template, before {found.breaks_before.path}"

@@ -1,0 +1,100 @@
+"""Inspect: the input, the total and the working, on one screen."""
+
+import streamlit as st
+
+from inspector.cost import dollars
+from inspector.errors import InputError, InspectorError
+from inspector.inspection import Inspection
+from inspector.models.catalog import Entry, known
+from inspector.request.conversation import Json
+from inspector.request.paste import Paste
+from inspector.request.values import parse_json
+from inspector.request.wire import WIRE_NAMES
+from inspector.ui import components, cost_view, export_view, image_view, inputs, markup, picker, state
+
+COLUMNS = (42, 58)
+TABS = ("Tokens", "Images", "Cost", "Export", "API")
+
+
+def show() -> None:
+    with st.container():
+        entry = picker.current()
+    controls, headline = st.columns(COLUMNS, gap="medium")
+    left, right = st.columns(COLUMNS, gap="medium")
+    with controls, st.container(horizontal=True, vertical_alignment="bottom"):
+        picker.picker(entry)
+        inputs.thinking_control()
+        with st.popover("More"):
+            st.text_area(
+                "Template arguments", placeholder='{"clear_thinking": false}', key="args", persist_state="session"
+            )
+            picker.other_model()
+    draft = inputs.main_draft()
+    with left:
+        inputs.source(draft, "max(20rem, 100vh - 14.2rem)")
+
+    summary, results = headline.container(key="result-summary"), right.container(key="result-working")
+    paste = inspection = None
+    # One place for whatever there is to say, so that the tabs below it keep their state.
+    with results.container():
+        try:
+            paste = inputs.pasted(draft)
+            _offer_own_model(paste, entry)
+            inspection = inputs.inspected("inspection", paste, picker.wait_for(entry), _template_args())
+        except InspectorError as error:
+            picker.explain(error)
+        picker.notice()
+        markup.notes(inspection.notes if inspection else [])
+    with summary:
+        markup.figures(_headline(paste, inspection))
+    with results:
+        _working(paste, inspection)
+
+
+def _template_args() -> Json | None:
+    try:
+        text = st.session_state.get("args", "").strip()
+        arguments: Json | None = parse_json(text) if text else None
+    except InputError as error:
+        raise InputError(f"Template arguments: {error}") from None
+    return arguments
+
+
+def _offer_own_model(paste: Paste, entry: Entry) -> None:
+    if (own := known(paste.model)) and own != entry:
+        st.button(f"The body names {own.title}: count with it", on_click=picker.choose, args=(own,))
+
+
+def _headline(paste: Paste | None, inspection: Inspection | None) -> dict[str, str]:
+    read_as = {"Read as": WIRE_NAMES[paste.wire]} if paste else {}
+    if inspection is None:
+        return {"Tokens": "–"} | read_as
+    total, window = inspection.total, inspection.context_window
+    figures = {"Tokens": f"{total:,}", "Input cost": dollars(state.price(inspection).cost(total))}
+    if window:
+        share = "<0.01%" if 0 < total < window / 10_000 else f"{total / window:.2%}"
+        figures[f"Of {window:,} context"] = share + " ⚠ too long" * (total > window)
+    return figures | ({"Thinking": inspection.thinking} if inspection.thinking else {}) | read_as
+
+
+def _working(paste: Paste | None, inspection: Inspection | None) -> None:
+    tokens, images, cost, export, api = st.tabs(TABS, key="tab", on_change="rerun")
+    if images.open:
+        with images:
+            image_view.gallery(inspection.images if inspection else [])
+            st.markdown("**Try any size**")
+            image_view.calculator()
+    if paste is None or inspection is None:
+        return
+    with tokens:  # Always drawn, so that it keeps its place and its settings.
+        room = 14.6 + min(6.2, 1.4 * len({note.message for note in inspection.notes}) + 1.3 * bool(inspection.notes))
+        components.token_view(inspection, "main", f"max(30rem, 100vh - {room:.1f}rem)")
+    if cost.open:
+        with cost:
+            cost_view.show(inspection)
+    if export.open:
+        with export:
+            export_view.exports(inspection)
+    if api.open:
+        with api:
+            export_view.calls(paste, inspection, is_adjusted=bool(inputs.thinking() or _template_args()))

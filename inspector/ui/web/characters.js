@@ -1,0 +1,65 @@
+// How characters are shown, and how wide they are.
+
+const INVISIBLE = /[^\P{Cc}\t\n]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}|\p{Co}/u
+const COMBINING = /[\p{M}\p{Emoji_Modifier}\u200d\u{e0020}-\u{e007f}]/u
+const EMOJI = /^\p{RGI_Emoji}$/v
+const ZWJ = 0x200d
+const NAMES = {
+  0x0: "NUL", 0xd: "CR", 0x1b: "ESC", 0xa0: "NBSP", 0xad: "SHY", 0x200b: "ZWSP", 0x200c: "ZWNJ", 0x200d: "ZWJ",
+  0x200e: "LRM", 0x200f: "RLM", 0x202e: "RLO", 0x2060: "WJ", 0xfeff: "BOM",
+}
+const graphemes = new Intl.Segmenter()
+
+const nameOf = code => NAMES[code] ?? `U+${code.toString(16).toUpperCase().padStart(4, "0")}`
+const utf8Size = code => (code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4)
+
+// Append text, with a badge for each invisible character that is not part of an emoji.
+function appendVisible(node, text, showSpaces) {
+  const spaced = part =>
+    showSpaces
+      ? part.replaceAll(" ", "·").replaceAll("\t", "→   ").replaceAll("\n", "↵")
+      : part.replaceAll("\t", "    ").replaceAll("\n", " ")
+  if (!INVISIBLE.test(text)) return node.append(spaced(text))
+  for (const { segment } of graphemes.segment(text)) {
+    for (const part of EMOJI.test(segment) ? [segment] : segment) {
+      const isHidden = INVISIBLE.test(part) && !EMOJI.test(part)
+      node.append(isHidden ? element("span", "invisible", nameOf(part.codePointAt(0))) : spaced(part))
+    }
+  }
+  node.normalize()
+}
+
+// The byte offsets at which a text can be cut without breaking what a reader sees as one character.
+function characterEnds(text, offset) {
+  const ends = new Set([offset])
+  for (const { segment } of graphemes.segment(text)) {
+    if (segment === "\r\n") ends.add(offset + 1)
+    for (const character of segment) offset += utf8Size(character.codePointAt(0))
+    ends.add(offset)
+  }
+  return ends
+}
+
+class Widths {
+  constructor(font) {
+    this.font = font
+    this.context = Object.assign(document.createElement("canvas").getContext("2d"), { font })
+    this.column = this.context.measureText("0").width
+    this.known = new Map()
+    this.ascii = Float32Array.from({ length: 128 }, (_, code) => (code === 9 ? 4 * this.column : this.of(code).width))
+  }
+
+  of(code) {
+    // Han and Hangul are each of one width, and measuring thousands of them is slow.
+    if (code > 0x4e00 && code <= 0x9fff) code = 0x4e00
+    else if (code > 0xac00 && code <= 0xd7a3) code = 0xac00
+    let known = this.known.get(code)
+    if (!known) {
+      const character = String.fromCodePoint(code)
+      const badge = (nameOf(code).length * 0.75 + 1) * this.column
+      const width = INVISIBLE.test(character) ? badge : this.context.measureText(character).width
+      this.known.set(code, (known = { width, combines: COMBINING.test(character) }))
+    }
+    return known
+  }
+}

@@ -1,0 +1,206 @@
+// The prompt, token by token.
+
+const PALETTE_SIZE = 6
+
+class TokenView {
+  constructor(root) {
+    Object.assign(this, { root, colour: "token", ids: false, spaces: false, current: -1, lit: null })
+    this.viewport = root.querySelector(".prompt")
+    this.status = root.querySelector(".status")
+    this.list = new VirtualList(this.viewport, row => this.drawRow(row))
+    this.breakdown = new Breakdown(root.querySelector(".breakdown"), (...choice) => this.light(...choice))
+    root.querySelector(".tools").addEventListener("change", ({ target }) => {
+      this[target.name] = target.type === "checkbox" ? target.checked : target.value
+      this.layOut()
+    })
+    for (const button of root.querySelectorAll("[data-copy]")) button.addEventListener("click", () => this.copy(button))
+    const tokenAt = event => Number(event.target.closest("[data-token]")?.dataset.token ?? -1)
+    this.viewport.addEventListener("pointerover", event => tokenAt(event) >= 0 && this.describe(tokenAt(event)))
+    this.viewport.addEventListener("click", event => this.clicked(event, tokenAt(event)))
+    this.viewport.addEventListener("keydown", event => this.pressed(event))
+    new ResizeObserver(() => (this.viewport.clientWidth === this.width ? this.list.draw() : this.layOut())).observe(this.viewport)
+    document.fonts.load(getComputedStyle(this.viewport).font || "1em monospace").then(() => this.fontLoaded())
+    this.onField = event => this.showField(event.detail)
+    window.addEventListener("ti-field-chosen", this.onField)
+  }
+
+  show(packed) {
+    const header = readHeader(packed)
+    if (header.id === this.tokens?.id) return
+    if (!this.tokens) {
+      for (const name of ["ids", "spaces"]) this[name] = this.root.querySelector(`[name=${name}]`).checked = header.look[name]
+    }
+    this.tokens = new Tokens(packed, header)
+    this.root.dataset.size = header.look.size
+    this.root.style.setProperty("--height", header.look.height)
+    Object.assign(this, { current: -1, lit: null, rows: null })
+    this.status.textContent = "Hover over a token, or use the arrow keys, for its id, bytes and source."
+    this.root.querySelector(".breakdown").hidden = !header.groups
+    if (header.groups) this.breakdown.show(this.tokens)
+    this.layOut()
+    this.root.dataset.total = header.total
+  }
+
+  fontLoaded() {
+    const column = this.widths?.column
+    this.widths = null
+    if (this.measure().column !== column) this.layOut()
+  }
+
+  measure() {
+    const { fontSize, fontFamily } = getComputedStyle(this.viewport)
+    const font = `${fontSize} ${fontFamily}`
+    return this.widths?.font === font ? this.widths : (this.widths = new Widths(font))
+  }
+
+  layOut() {
+    this.width = this.viewport.clientWidth
+    if (!this.tokens || !this.width) return
+    this.viewport.dataset.colour = this.colour
+    this.rows = wrap(this.tokens, this.measure(), this.width, this.ids)
+    this.list.reset(this.rows.starts.length, parseFloat(getComputedStyle(this.viewport).lineHeight))
+  }
+
+  drawRow(index) {
+    const { tokens } = this
+    const row = element("div", "row")
+    const image = this.rows.imageRows.get(index)
+    if (image) {
+      const chip = row.appendChild(element("span", "chip", `▣ image: ${tokens.images[image.path]}`))
+      chip.classList.toggle("lit", Boolean(this.lit?.has(image.index)))
+      Object.assign(chip.dataset, { kind: "image", segment: image.index })
+      return row
+    }
+    let position = this.rows.starts[index]
+    const end = this.rows.starts[index + 1] ?? tokens.bytes.length
+    const text = tokens.text(position, end)
+    const cuts = text.length === end - position ? null : characterEnds(text, position)
+    const whole = offset => {
+      while (cuts && offset < end && !cuts.has(offset)) offset++
+      return Math.min(offset, end)
+    }
+    const append = (node, stop) => {
+      appendVisible(row.appendChild(node), tokens.text(position, stop), this.spaces)
+      position = stop
+    }
+    let token = firstAbove(tokens.ends, position)
+    while (token > 0 && tokens.start(token - 1) === position && tokens.isAddedSpace(token - 1)) token--
+    for (; token < tokens.count && tokens.start(token) < end; token++) {
+      const start = tokens.start(token)
+      if (start > position && whole(start) === start) append(element("span", "gap"), start)
+      // Tokens are grouped until they form whole characters.
+      const first = token
+      const cutsCharacter = () => tokens.start(token + 1) < whole(tokens.ends[token])
+      while (token + 1 < tokens.count && (cutsCharacter() || tokens.sharesCharacter(token + 1))) token++
+      const cell = this.cell(first, token)
+      append(cell, Math.max(position, whole(tokens.ends[token])))
+      if (tokens.isAddedSpace(first) && first === token) cell.append(element("span", "added", "▁"))
+      if (tokens.ends[token] <= end) this.label(cell, first, token)
+    }
+    if (position < end) append(element("span", "gap"), end)
+    return row
+  }
+
+  cell(first, last) {
+    const { tokens } = this
+    const segment = tokens.segmentOf(first)
+    const cell = element("span", `token c${first % PALETTE_SIZE}`)
+    Object.assign(cell.dataset, { token: first, last, kind: segment.kind })
+    cell.classList.toggle("control", tokens.controls.has(tokens.ids[first]))
+    cell.classList.toggle("lit", Boolean(this.lit?.has(segment.index)))
+    cell.classList.toggle("current", first <= this.current && this.current <= last)
+    cell.classList.toggle("differs", Boolean(tokens.marks?.subarray(first, last + 1).includes(1)))
+    return cell
+  }
+
+  // Labels are drawn by CSS, so that selecting the prompt copies only the prompt.
+  label(cell, first, last) {
+    if (this.ids) cell.dataset.label = this.tokens.ids.subarray(first, last + 1).join(" ")
+    else if (last > first) cell.dataset.label = `×${last - first + 1}`
+  }
+
+  describe(token) {
+    const { tokens } = this
+    const last = Number(this.viewport.querySelector(`[data-token="${token}"]`)?.dataset.last ?? token)
+    const all = Array.from({ length: Math.min(last - token + 1, 32) }, (_, index) => token + index)
+    const { kind, path } = tokens.segmentOf(token)
+    const facts = {
+      [last > token ? "tokens" : "token"]: `${number(token + 1)}${last > token ? `–${number(last + 1)}` : ""} of ${number(tokens.count)}`,
+      [last > token ? "ids" : "id"]: all.map(each => tokens.ids[each]).join(", "),
+      from: path ? `${path} (${kindName(kind)})` : kindName(kind),
+      bytes: all.map(each => tokens.hex(each)).join(" | "),
+    }
+    this.status.replaceChildren(...Object.entries(facts).flatMap(([name, value]) => [`${name} `, element("b", "", value), " "]))
+    if (tokens.controls.has(tokens.ids[token])) this.status.append("control token")
+  }
+
+  clicked(event, token) {
+    const chip = event.target.closest(".chip")
+    if (chip && this.tokens.groups) this.breakdown.chooseSegment(this.tokens.segments[chip.dataset.segment])
+    const isSelecting = !document.getSelection().isCollapsed || String(document.getSelection()).length > 0
+    if (token >= 0 && !isSelecting) this.choose(token)
+  }
+
+  choose(token) {
+    const { tokens } = this
+    const segment = tokens.segmentOf(token)
+    this.current = token
+    if (tokens.groups) this.breakdown.chooseSegment(segment)
+    else this.list.redraw()
+    this.describe(token)
+    const detail = { path: segment.path, text: tokens.text(tokens.start(token), tokens.ends[token]) }
+    window.dispatchEvent(new CustomEvent("ti-token-chosen", { detail }))
+  }
+
+  pressed(event) {
+    if (event.key === "Enter" && this.current >= 0) return this.choose(this.current)
+    if (event.key === "Escape") return this.tokens.groups ? this.breakdown.choose(-1) : undefined
+    const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key]
+    if (!step || !this.tokens.count) return
+    event.preventDefault()
+    this.current = Math.max(0, Math.min(this.tokens.count - 1, this.current + step))
+    this.list.redraw()
+    this.list.reveal(this.rowOf(this.tokens.start(this.current)))
+    this.describe(this.current)
+  }
+
+  rowOf(offset) {
+    return firstAbove(this.rows.starts, offset) - 1
+  }
+
+  light(members, scroll) {
+    this.lit = members && new Set(members)
+    this.viewport.classList.toggle("has-lit", Boolean(members))
+    if (!this.rows) return
+    this.list.redraw()
+    if (!members || !scroll) return
+    const segment = this.tokens.segments[members[0]]
+    const imageRow = [...this.rows.imageRows].find(([, image]) => image === segment)
+    this.list.reveal(imageRow?.[0] ?? this.rowOf(segment.start))
+  }
+
+  // Light up the field that the caret is in. `paths` go from the innermost outwards.
+  showField(paths) {
+    const within = path => this.tokens.segments.filter(segment => `${segment.path}.`.replaceAll("[", ".[").startsWith(`${path}.`.replaceAll("[", ".[")))
+    const found = paths.filter(Boolean).map(within).find(segments => segments.length)
+    this.light(found?.map(segment => segment.index) ?? null, true)
+  }
+
+  async copy(button) {
+    const { tokens } = this
+    const text = button.dataset.copy === "ids" ? `[${tokens.ids.join(", ")}]` : tokens.text(0, tokens.bytes.length)
+    try {
+      await navigator.clipboard.writeText(text)
+      this.status.textContent = `Copied the ${button.dataset.copy}.`
+    } catch {
+      this.status.textContent = "The browser does not allow copying here. Use the Export tab."
+    }
+  }
+}
+
+export default function ({ parentElement, data }) {
+  const root = parentElement.querySelector(".view")
+  root.view ??= new TokenView(root)
+  root.view.show(data)
+  return () => root.isConnected || window.removeEventListener("ti-field-chosen", root.view.onField)
+}
