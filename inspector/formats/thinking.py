@@ -11,11 +11,9 @@ from inspector.request.conversation import Conversation, Json, Message, Part
 MODES = ("off", "on", "adaptive", "low", "medium", "high", "max")
 _RESERVED = ("messages", "tools", "add_generation_prompt")
 # For a model that the catalog has no switches for: the names in common use.
-_USUAL_SWITCHES: dict[str, Json] = {
-    "off": {"enable_thinking": False, "thinking": False},
-    "on": {"enable_thinking": True, "thinking": True},
-}
-_USUAL_EFFORTS: dict[str, Json] = {level: {"reasoning_effort": level} for level in ("low", "medium", "high")}
+_OFF: Json = {"enable_thinking": False, "thinking": False}
+_ON: Json = {"enable_thinking": True, "thinking": True}
+_EFFORTS = {level: _ON | {"reasoning_effort": level} for level in ("low", "medium", "high")}
 
 
 class Thinking:
@@ -28,12 +26,13 @@ class Thinking:
         """The template arguments of each mode that the model has."""
         if self._listed:
             return self._listed
-        found: dict[str, Json] = {}
-        for candidates in (_USUAL_EFFORTS, _USUAL_SWITCHES):
-            samples = {mode: self._sample(arguments) for mode, arguments in candidates.items()}
-            if len(set(samples.values()) - {None}) > 1:
-                found |= {mode: candidates[mode] for mode, sample in samples.items() if sample is not None}
-        return found
+        found = self._effective({"off": _OFF, "on": _ON}) | self._effective(_EFFORTS)
+        return dict(sorted(found.items(), key=lambda item: item[0] == "on"))  # A level says more than "on" does.
+
+    def _effective(self, candidates: dict[str, Json]) -> dict[str, Json]:
+        """Those that the format accepts, provided that it tells them apart."""
+        samples = {mode: sample for mode in candidates if (sample := self._sample(candidates[mode])) is not None}
+        return {mode: candidates[mode] for mode in samples} if len(set(samples.values())) > 1 else {}
 
     def arguments(self, conversation: Conversation, mode: str | bool | None, extra: Json | None) -> Json:
         """What the format is given. The request's settings yield to its template arguments, and those to the caller."""
@@ -72,7 +71,7 @@ class Thinking:
             kind = arguments.pop("type", None)
             thinking = None if kind is None else "adaptive" if kind == "adaptive" else kind != "disabled"
         arguments = {key: value for key, value in arguments.items() if value is not None}
-        if arguments.get("reasoning_effort") == "none":
+        if arguments.get("reasoning_effort") == "none" and "off" in self.switches:
             del arguments["reasoning_effort"]
             thinking = thinking or False
         if thinking is None:

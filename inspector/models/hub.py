@@ -66,10 +66,11 @@ def _download_watched(entry: Entry, progress: Progress, refresh: bool) -> Snapsh
 def _download(entry: Entry, progress: Progress, refresh: bool) -> Snapshot:
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"file": io.StringIO(), "disable": False})
+            options.update(file=io.StringIO(), disable=False)
+            super().__init__(**options)
 
         def update(self, n: float | None = 1) -> None:
-            super().update(n)
+            super().update(n or 0)
             progress.report(progress.file, int(self.n), int(self.total or 0))
 
     repo = entry.repo or ""

@@ -16,8 +16,9 @@ from inspector.models.vocabulary import Engine, ids_of
 
 Offsets = NDArray[np.int64]
 
-# A run that no normaliser resizes, or one character with whatever may combine with it.
-_CLUSTER = regex.compile(r"([ -~]+(?![^\0-\x7f]))|\X")
+# Each cuts a text into units that can be normalised alone: plain ASCII, which no normaliser resizes, and characters.
+# The second keeps a character with whatever may combine with it, for normalisers that compose.
+_UNITS = (regex.compile(r"[ -~]+|.", regex.DOTALL), regex.compile(r"[ -~]+(?![^\0-\x7f])|\X"))
 
 
 class Normalised(NamedTuple):
@@ -34,22 +35,27 @@ def normalise(engine: Engine, text: str) -> str:
 def normalise_in_place(engine: Engine, text: str, data: bytes) -> Normalised:
     """Normalise `text`, whose UTF-8 is `data`, leaving out the steps that only add or remove whitespace."""
     encoder = _local_encoder(engine)
-    if encoder is None or _run(encoder, text) == data:
+    if encoder is None or (whole := _run(encoder, text)) == data:
         return Normalised(data)
-    clusters = [match[0] for match in _CLUSTER.finditer(text)]
-    distinct = [*set(clusters)]
-    encodings = encoder.encode_batch(distinct, add_special_tokens=False)
-    forms = {cluster: bytes(encoding.ids) for cluster, encoding in zip(distinct, encodings, strict=True)}
-    sizes = {cluster: len(cluster.encode()) for cluster in distinct}
-    # These keep their shape, so their bytes map one to one. Any other cluster maps as a whole.
-    aligned = {cluster: form.lower() == cluster.encode().lower() for cluster, form in forms.items()}
-    normal = [forms[cluster] for cluster in clusters]
-    old = np.fromiter(map(sizes.__getitem__, clusters), np.int64, len(clusters))
-    new = np.fromiter(map(len, normal), np.int64, len(clusters))
-    one_to_one = np.repeat(np.fromiter(map(aligned.__getitem__, clusters), np.bool_, len(clusters)), new)
+    for pattern in _UNITS:
+        units = pattern.findall(text)
+        distinct = [*set(units)]
+        encodings = encoder.encode_batch(distinct, add_special_tokens=False)
+        forms = {unit: bytes(encoding.ids) for unit, encoding in zip(distinct, encodings, strict=True)}
+        if (normal := b"".join(map(forms.__getitem__, units))) == whole:
+            break
+    return Normalised(normal, *_origins(units, forms))
+
+
+def _origins(units: list[str], forms: dict[str, bytes]) -> tuple[Offsets, Offsets]:
+    """A unit that keeps its shape maps byte to byte. Any other maps as a whole."""
+    numbers = {unit: number for number, unit in enumerate(forms)}
+    facts = [(len(raw := unit.encode()), len(form), form.lower() == raw.lower()) for unit, form in forms.items()]
+    old, new, keeps_shape = np.array(facts, np.int64)[np.fromiter(map(numbers.__getitem__, units), np.int64)].T
+    one_to_one = np.repeat(keeps_shape, new)
     within = np.arange(new.sum()) - np.repeat(np.cumsum(new) - new, new)
     starts = np.repeat(np.cumsum(old) - old, new) + within * one_to_one
-    return Normalised(b"".join(normal), starts, np.where(one_to_one, starts + 1, starts + np.repeat(old, new)))
+    return starts, np.where(one_to_one, starts + 1, starts + np.repeat(old, new))
 
 
 def _run(encoder: CompiledTokenizer, text: str) -> bytes:

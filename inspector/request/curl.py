@@ -8,7 +8,7 @@ from inspector.errors import InputError
 
 _COMMAND = re.compile(r"(?:(?:#|export\s).*\n\s*)*(?:[$>%]\s+)?curl(?:\.exe)?(?=\s)", re.IGNORECASE)
 _DATA_FLAG = re.compile(r"--(?:data(?:-raw|-binary|-ascii)?|json)(?:=|\Z)|-[sSLkiv]*d")
-_HEREDOC = re.compile(r"<<-?\s*['\"\\]?(\w+)['\"]?[^\n]*\n(.*?)\n\s*\1\b", re.DOTALL)
+_HEREDOC = re.compile(r"<<-?\s*['\"\\]?(\w+)['\"]?[^\n]*\n(.*?)\n[ \t]*\1\b", re.DOTALL)
 # `shlex` takes seconds over a pasted image, and knows neither $'…' nor the line continuations of Windows.
 _PIECE = re.compile(
     r"""(?P<gap>\s+|[\\^`][ \t]*\r?\n)
@@ -32,7 +32,7 @@ class Curl(NamedTuple):
 def read_curl(text: str) -> Curl | None:
     """None unless `text` is a curl command that sends JSON."""
     command = _COMMAND.match(text, len(text) - len(text.lstrip()))
-    if not command or not re.search(r"\s(?:-[sSLkiv]*d|--data[\w-]*|--json)[\s=\\]*[$'\"\s]*[{\[@(]", text):
+    if not command or not re.search(r"\s(?:-[sSLkiv]*d|--data[\w-]*|--json)[\s=\\$'\"]*+[{\[@(]", text):
         return None
     opener = text.find("<<", 0, text.find("{"))
     heredoc = _HEREDOC.match(text, opener) if opener >= 0 else None

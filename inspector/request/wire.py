@@ -36,6 +36,8 @@ def read(value: Input, wire: Wire | None = None) -> str | Conversation:
     if wire not in (None, *WIRE_NAMES):
         raise InputError(f"Unknown wire format `{wire}`; use one of {', '.join(WIRE_NAMES)}")
     if isinstance(value, str):
+        if wire not in (None, "text"):
+            raise InputError("A str is always text. Give a request as a dict.")
         return _read_text(value)
     body = as_body(value, wire)
     check(body)
@@ -102,7 +104,7 @@ def _marks(body: Json) -> Iterator[tuple[str, Wire]]:
                 if message.get(key):
                     yield f"messages[{index}].{key}", "chat"
         for block, position in _items(message, "content"):
-            if owner := _BLOCK_MARKS.get(str(block.get("type"))):
+            if isinstance(kind := block.get("type"), str) and (owner := _BLOCK_MARKS.get(kind)):
                 yield f"messages[{index}].content[{position}]", owner
 
 

@@ -30,7 +30,7 @@ def source(draft: state.Draft, height: str, label: str = "Paste text, a request 
         uploads = st.session_state.get(f"uploads {draft.key}", 0)
         key = f"upload-{draft.key}-{uploads}"
         st.file_uploader(
-            "Upload a file", key=key, on_change=_upload, args=(draft, key), label_visibility="collapsed", width=112
+            "Upload a file", key=key, on_change=_upload, args=(draft, key), label_visibility="collapsed", width=96
         )
         st.selectbox(
             "Read as",

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from inspector import breakdown
+from inspector.images import Image
 from inspector.inspection import Inspection
 
 _GROUPINGS = {"kind": breakdown.by_kind, "message": breakdown.by_message, "tool": breakdown.by_tool}
@@ -25,7 +26,7 @@ def pack(inspection: Inspection, look: dict[str, Any], with_groups: bool, marks:
         "marked": marks is not None,
         "controls": used[vocabulary.is_control[used]].tolist(),
         "spellings": {} if boundaries.verbatim else {id: vocabulary.spelling(id).hex(" ") for id in used.tolist()},
-        "images": {image.path: image.formula for image in inspection.images},
+        "images": {image.path: _caption(image) for image in inspection.images},
         "segments": [
             (segment.kind, segment.path, segment.tokens, segment.first_token, len(text))
             for segment, text in zip(inspection.segments, texts, strict=True)
@@ -36,6 +37,12 @@ def pack(inspection: Inspection, look: dict[str, Any], with_groups: bool, marks:
     numbers = [ids, boundaries.ends, *([] if boundaries.verbatim else [boundaries.starts])]
     arrays = [array.astype("<u4").tobytes() for array in numbers] + ([] if marks is None else [marks.tobytes()])
     return b"".join([len(head).to_bytes(4, "little"), head, *arrays, *texts])
+
+
+def _caption(image: Image) -> str:
+    if image.width is None:
+        return f"a URL: a flat {image.tokens:,}"
+    return f"{image.columns:,} × {image.rows:,} = {image.tokens:,}, for {image.width:,} × {image.height:,} px"
 
 
 def _groups(inspection: Inspection) -> dict[str, list[Any]]:

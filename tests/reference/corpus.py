@@ -10,9 +10,10 @@ from tokenizers import Tokenizer, models
 from transformers import PreTrainedTokenizerFast
 
 from tests.places import CORPUS, REFERENCES
-from tests.samples import CONVERSATIONS, SPECIAL_TOKENS
+from tests.samples import CONVERSATIONS, SPECIAL_TOKENS, parts
 
 DOWNLOADS = REFERENCES / "downloads"
+TOKENIZER = PreTrainedTokenizerFast(tokenizer_object=Tokenizer(models.BPE()), **SPECIAL_TOKENS)
 # Some templates print the date, and the tests may run on another day.
 FROZEN_CLOCK = "{% macro strftime_now(format) %}2027{% endmacro %}"
 
@@ -35,23 +36,27 @@ def templates():
                 yield f"llama.cpp/{member.name.split('/')[-1]}", archive.extractfile(member).read().decode()
 
 
+def render(source, body, as_parts=False):
+    messages = [
+        message | {"content": parts(message["content"])} if as_parts else message for message in body["messages"]
+    ]
+    options = {"chat_template": source, "add_generation_prompt": True, "tokenize": False}
+    try:
+        return TOKENIZER.apply_chat_template(messages, body.get("tools"), **options)
+    except Exception:
+        return None
+
+
 def main():
-    tokenizer = PreTrainedTokenizerFast(tokenizer_object=Tokenizer(models.BPE()), **SPECIAL_TOKENS)
     corpus = {}
     for name, source in templates():
         source = FROZEN_CLOCK + source if "strftime_now" in source else source
-        corpus[name] = {"source": source, "prompts": {}}
-        for title, body in CONVERSATIONS.items():
-            try:
-                corpus[name]["prompts"][title] = tokenizer.apply_chat_template(
-                    body["messages"],
-                    body.get("tools"),
-                    chat_template=source,
-                    add_generation_prompt=True,
-                    tokenize=False,
-                )
-            except Exception:
-                continue
+        # A few templates read only lists of parts, and silently lose a string. We give those a list of one.
+        question = CONVERSATIONS["one turn"]
+        as_string, as_list = (render(source, question, as_parts) or "" for as_parts in (False, True))
+        as_parts = "token?" not in as_string and "token?" in as_list
+        prompts = {title: render(source, body, as_parts) for title, body in CONVERSATIONS.items()}
+        corpus[name] = {"source": source, "prompts": {title: prompt for title, prompt in prompts.items() if prompt}}
     CORPUS.write_text(json.dumps(corpus))
     print(f"{len(corpus)} templates, {sum(len(entry['prompts']) for entry in corpus.values())} prompts")
 

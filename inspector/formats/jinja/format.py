@@ -8,7 +8,7 @@ from functools import partial
 
 from inspector.errors import FormatError
 from inspector.formats.base import Prompt, joined_system_note
-from inspector.formats.jinja.habits import Habits, name_results, text_parts
+from inspector.formats.jinja.habits import Habits, name_results
 from inspector.formats.jinja.isolation import render_isolated
 from inspector.formats.jinja.render import render_here
 from inspector.notes import Note
@@ -99,15 +99,9 @@ class _Shaper:
         return [first, *(message for message in messages if message.role != "system")]
 
     def message(self, message: Message) -> Json:
-        role, parts = message.role, message.parts
-        shaped: Json = {"role": role}
-        if len(parts) == 1 and not self.habits.needs_lists(role):
-            shaped["content"] = parts[0].text
-        elif parts:
-            texts = [part.text for part in parts]
-            shaped["content"] = text_parts(texts) if self.habits.reads_lists(role) else joined("\n", texts)
-        elif not message.calls or self.habits.needs_content_beside_calls:
-            shaped["content"] = ""
+        shaped: Json = {"role": message.role}
+        if message.parts or not message.calls or self.habits.needs_content_beside_calls:
+            shaped["content"] = self.habits.content(message.role, [part.text for part in message.parts])
         if message.reasoning:
             shaped |= dict.fromkeys(("reasoning_content", "reasoning", "thinking"), message.reasoning.text)
         if message.calls:

@@ -7,6 +7,7 @@ from typing import Any
 
 from inspector.errors import FormatError
 from inspector.request.conversation import Json
+from inspector.tracing import joined
 
 _CALL_ID = "call00001"  # Some templates insist on nine letters and digits.
 _SCHEMA = {"type": "object", "properties": {"key": {"type": "string", "description": "A key"}}, "required": ["key"]}
@@ -22,35 +23,34 @@ class Habits:
 
     def _reads_lists(self, role: str) -> bool:
         """Whether it writes each text part of that role, and not the list itself."""
-        prompt = self._with_content(role, text_parts(["Alpha1", "Bravo2"]))
+        prompt = self._with_content(role, _text_parts(["Alpha1", "Bravo2"]))
         dumped = ("'text': 'Alpha1'", '"text": "Alpha1"', '"text":"Alpha1"', "&#39;Alpha1", "&#34;Alpha1")
         return "Alpha1" in prompt and "Bravo2" in prompt and not any(form in prompt for form in dumped)
 
     def _needs_lists(self, role: str) -> bool:
         """Whether it reads only lists, as some vision models' templates do."""
-        return "Alpha1" not in self._with_content(role, "Alpha1") and self.reads_lists(role)
+        shapes = "Alpha1", _text_parts(["Alpha1"])
+        return ["Alpha1" in self._with_content(role, content) for content in shapes] == [False, True]
 
     @cached_property
     def keeps_later_systems(self) -> bool:
         turns = [("system", "Alpha1"), ("user", "Hi"), ("assistant", "Hello"), ("system", "Bravo2"), ("user", "Go")]
-        prompt = self._sample(
-            [{"role": role, "content": text_parts([text]) if self.needs_lists(role) else text} for role, text in turns]
-        )
+        prompt = self._sample([self._turn(role, text) for role, text in turns])
         return "Alpha1" in prompt and "Bravo2" in prompt
 
     @cached_property
     def reads_string_arguments(self) -> bool:
-        return _STRING in self._with_call(_STRING, content="")
+        return _STRING in self._with_call(_STRING)
 
     @cached_property
     def needs_string_arguments(self) -> bool:
-        prompt = self._with_call(_OBJECT, content="")
+        prompt = self._with_call(_OBJECT)
         return ("probed" not in prompt or repr(_OBJECT) in prompt) and self.reads_string_arguments
 
     @cached_property
     def needs_content_beside_calls(self) -> bool:
         """Whether a call with no content makes it fail, or print None."""
-        absent, empty = self._with_call(self._arguments), self._with_call(self._arguments, content="")
+        absent, empty = self._with_call(self._arguments, has_content=False), self._with_call(self._arguments)
         return bool(empty) and (not absent or absent.count("None") > empty.count("None"))
 
     @cached_property
@@ -68,19 +68,30 @@ class Habits:
     def _arguments(self) -> Json | str:
         return _STRING if self.needs_string_arguments else _OBJECT
 
+    def content(self, role: str, texts: list[str]) -> str | list[Json]:
+        """Texts in a shape that the template reads for that role."""
+        if len(texts) > 1 and self.reads_lists(role):
+            return _text_parts(texts)
+        text = joined("\n", texts)
+        return _text_parts([text]) if self.needs_lists(role) else text
+
+    def _turn(self, role: str, text: str) -> Json:
+        return {"role": role, "content": self.content(role, [text])}
+
     def _with_content(self, role: str, content: Any) -> str:
         if role == "tool":
-            return self._with_call(self._arguments, result=content, content="")
+            return self._with_call(self._arguments, result=content)
         message = {"role": role, "content": content}
         if role == "user":
             return self._sample([message])
-        question = {"role": "user", "content": text_parts(["Hi"]) if self.needs_lists("user") else "Hi"}
+        question = self._turn("user", "Hi")
         return self._sample([message, question] if role == "system" else [question, message, question])
 
-    def _with_call(self, arguments: Any, result: Any = "Done", **fields: Any) -> str:
+    def _with_call(self, arguments: Any, result: Any = "Done", has_content: bool = True) -> str:
+        reply = self._turn("assistant", "") if has_content else {"role": "assistant"}
         messages: list[Json] = [
-            {"role": "user", "content": "Hi"},
-            {"role": "assistant", **fields, "tool_calls": [_call("first_tool", arguments)]},
+            self._turn("user", "Hi"),
+            reply | {"tool_calls": [_call("first_tool", arguments)]},
             {"role": "tool", "content": result, "tool_call_id": _CALL_ID, "name": "first_tool"},
         ]
         return self._sample(messages, [_TOOL])
@@ -91,7 +102,7 @@ class Habits:
         return ""
 
 
-def text_parts(texts: list[str]) -> list[Json]:
+def _text_parts(texts: list[str]) -> list[Json]:
     return [{"type": "text", "text": text} for text in texts]
 
 

@@ -11,6 +11,7 @@ from inspector.cost import dollars, price_of
 from inspector.errors import InspectorError
 from inspector.models.catalog import Entry
 from inspector.models.loading import is_on_this_machine, start_loading
+from inspector.notes import Note
 from inspector.request.paste import Paste
 from inspector.request.wire import read
 from inspector.ui import components, inputs, markup, picker, state
@@ -54,16 +55,19 @@ def _fill_table(paste: Paste, entries: list[Entry]) -> list[Row]:
     while True:
         waiting = {entry: loading for entry, loading in loadings.items() if not loading.future.done()}
         rows = ranked([Row(entry.id) if entry in waiting else _row(paste, entry) for entry in entries])
-        remarks = {entry.id: f"Loading {loading.progress}…" for entry, loading in waiting.items()}
+        remarks = {entry.id: f"loading {loading.progress.share:.0%}" for entry, loading in waiting.items()}
         with table:
             _table(entries, rows, remarks)
         if not waiting:
             break
         wait([loading.future for loading in waiting.values()], timeout=0.5, return_when=FIRST_COMPLETED)
+    titles = {entry.id: entry.title for entry in entries}
+    markup.notes(
+        [Note("dropped", titles[row.model], row.remark.removeprefix("⚠ ")) for row in rows if row.dropped or row.error]
+        + [Note("model", entry.title, entry.caveat) for entry in entries if entry.caveat]
+    )
     if any(row.dropped for row in rows):
-        markup.caption(
-            "⚠ The format left something out, so the count is low. It sets no ratio and is never the cheapest."
-        )
+        markup.caption("A count that is low because something was left out sets no ratio, and is never the cheapest.")
     if failed := [entry for entry in entries if entry in picker.failures()]:
         picker.retry_button(failed)
     return rows
@@ -93,7 +97,7 @@ def _table(entries: list[Entry], rows: list[Row], remarks: dict[str, str]) -> No
             "Cost": row.cost,
             "Fits": {True: "yes", False: "no", None: ""}[row.fits],
             "Thinking": row.thinking or "",
-            "Remark": remarks.get(entry.id, row.remark),
+            "Remark": remarks.get(entry.id) or ("failed" if row.error else "⚠ low" if row.dropped else row.remark),
         }
         for entry, row in zip(entries, rows, strict=True)
     ]

@@ -62,7 +62,7 @@ def _switch_off(entry: Entry) -> None:
         st.download_button("Download the trimmed request", text, "trimmed.json", "application/json", on_click="ignore")
         with st.container():
             markup.notes(result.notes)
-        components.token_view(result, "trimmed", "max(28rem, 100vh - 21rem)")
+        components.token_view(result, "trimmed", "max(28rem, 100vh - 22.5rem)")
 
 
 def _switches(whole: Inspection, units: list[trimming.Unit], draft: state.Draft) -> list[trimming.Unit]:

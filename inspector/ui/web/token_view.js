@@ -1,6 +1,7 @@
 // The prompt, token by token.
 
 const PALETTE_SIZE = 6
+const JOINED_SCRIPTS = /[\u0590-\u0dff]/ // Hebrew to Sinhala. A label would break their words apart.
 
 class TokenView {
   constructor(root) {
@@ -107,6 +108,7 @@ class TokenView {
     const cell = element("span", `token c${first % PALETTE_SIZE}`)
     Object.assign(cell.dataset, { token: first, last, kind: segment.kind })
     cell.classList.toggle("control", tokens.controls.has(tokens.ids[first]))
+    cell.classList.toggle("several", last > first)
     cell.classList.toggle("lit", Boolean(this.lit?.has(segment.index)))
     cell.classList.toggle("current", first <= this.current && this.current <= last)
     cell.classList.toggle("differs", Boolean(tokens.marks?.subarray(first, last + 1).includes(1)))
@@ -116,7 +118,7 @@ class TokenView {
   // Labels are drawn by CSS, so that selecting the prompt copies only the prompt.
   label(cell, first, last) {
     if (this.ids) cell.dataset.label = this.tokens.ids.subarray(first, last + 1).join(" ")
-    else if (last > first) cell.dataset.label = `×${last - first + 1}`
+    else if (last > first && !JOINED_SCRIPTS.test(cell.textContent)) cell.dataset.label = `×${last - first + 1}`
   }
 
   describe(token) {

@@ -1,0 +1,61 @@
+import os
+
+import pytest
+
+from tests.places import MODELS
+from tests.servers import STREAMLIT, running
+from tests.support import write_model
+
+CATALOG = """
+[[models]]
+id = "Tiny"
+folder = "tiny"
+context = 5000
+price = { input = 2.0, cached = 0.5, output = 8.0 }
+
+[[models]]
+id = "Lossy"
+folder = "lossy"
+price = { input = 0.01 }
+
+[[models]]
+id = "Runaway"
+folder = "runaway"
+
+[[models]]
+id = "Missing"
+folder = "missing"
+"""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_models(tmp_path_factory):
+    """Small models of our own, so that most tests need neither the Hub nor any hosted model."""
+    folder = tmp_path_factory.mktemp("models")
+    write_model(folder / "tiny")
+    write_model(folder / "lossy", "{{ messages[-1].content }}", merges=[("l", "l")])
+    write_model(folder / "runaway", "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
+    (folder / "catalog.toml").write_text(CATALOG)
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("API_KEYS", "PRELOAD", "TRUST_VISITORS"):
+            patch.delenv(f"TOKEN_INSPECTOR_{name}", raising=False)
+        patch.setenv("TOKEN_INSPECTOR_CATALOG", str(folder / "catalog.toml"))
+        patch.setenv("TOKEN_INSPECTOR_CACHE", str(folder / "cache"))
+        patch.setenv("TOKEN_INSPECTOR_MODELS", str(MODELS.absolute()))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def site(own_models):
+    """`streamlit run app.py`."""
+    with running(STREAMLIT) as server:
+        yield server
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """CI has everything that a test can need, so a skip there is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("TOKEN_INSPECTOR_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr}"
+    return report
