@@ -1,10 +1,14 @@
 """Tokenizer and template files from the Hugging Face Hub, through its cache."""
 
 import io
+import os
 import time
 from concurrent.futures import wait
 from pathlib import Path
 from typing import Any, NamedTuple
+
+# The client reads this on import. Left on, it reports on the programs that it runs under.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 import huggingface_hub
 from huggingface_hub import errors
@@ -75,28 +79,28 @@ def _download(entry: Entry, progress: Progress, refresh: bool) -> Snapshot:
 
     repo = entry.repo or ""
     for revision in dict.fromkeys((entry.revision, "main")):
-        vocabulary = next((name for name in VOCABULARIES if _exists(repo, name, revision)), None)
+        vocabulary = next((name for name in VOCABULARIES if _size(repo, name, revision) is not None), None)
         if vocabulary is None:
             continue
         for name in (*COMPANIONS, vocabulary):
-            progress.report(name, 0, 0)
-            if name == vocabulary or _exists(repo, name, revision):
-                path = huggingface_hub.hf_hub_download(
-                    repo, name, revision=revision, force_download=refresh, tqdm_class=Bar
-                )
-        return Snapshot(Path(path).parent, revision)
+            size = _size(repo, name, revision)
+            progress.report(name, 0, size or 0)
+            if size is not None:
+                huggingface_hub.hf_hub_download(repo, name, revision=revision, force_download=refresh, tqdm_class=Bar)
+        if found := cached(entry, revision):
+            return found
     raise LookupError
 
 
-def _exists(repo: str, name: str, revision: str) -> bool:
+def _size(repo: str, name: str, revision: str) -> int | None:
+    """None if the file is not there. Unlike a download, this asks once and waits only so long."""
     url = huggingface_hub.hf_hub_url(repo, name, revision=revision)
     try:
-        huggingface_hub.get_hf_file_metadata(url, timeout=ANSWER_SECONDS)
+        return huggingface_hub.get_hf_file_metadata(url, timeout=ANSWER_SECONDS).size or 0
     except errors.HfHubHTTPError as error:
         if error.response.status_code == 404:
-            return False
+            return None
         raise
-    return True
 
 
 def _explain(error: BaseException, entry: Entry) -> str:

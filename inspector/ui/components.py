@@ -46,7 +46,7 @@ def editor(
         if edit.get("hold"):
             draft.load(edit["text"], held="The pasted text")
         else:
-            draft.text = edit["text"]
+            draft.text, draft.problem = edit["text"], None
 
     data = {
         "key": draft.key,

@@ -27,8 +27,7 @@ def source(draft: state.Draft, height: str, label: str = "Paste text, a request 
     components.editor(draft, label, height)
     with st.container(horizontal=True, vertical_alignment="center"):
         # A new key empties the uploader, so that the same file can be given again.
-        uploads = st.session_state.get(f"uploads {draft.key}", 0)
-        key = f"upload-{draft.key}-{uploads}"
+        key = f"upload-{draft.key}-{draft.uploads}"
         st.file_uploader(
             "Upload a file", key=key, on_change=_upload, args=(draft, key), label_visibility="collapsed", width=96
         )
@@ -53,20 +52,20 @@ def source(draft: state.Draft, height: str, label: str = "Paste text, a request 
         markup.caption(
             f"{draft.held} has {len(draft.text):,} characters. All are counted, and the editor shows the start."
         )
-    if problem := st.session_state.pop(f"upload error {draft.key}", None):
-        markup.error(problem)
+    if draft.problem:
+        markup.error(draft.problem)
 
 
 def _upload(draft: state.Draft, key: str) -> None:
     if (file := st.session_state[key]) is None:
         return
-    st.session_state[f"uploads {draft.key}"] = st.session_state.get(f"uploads {draft.key}", 0) + 1
+    draft.uploads += 1
     data = file.getvalue()
     try:
         check_size(len(data))
         text = _image_request(data, file.type) if measure(data) else decode(data)
     except InspectorError as error:
-        st.session_state[f"upload error {draft.key}"] = f"{file.name} was not loaded. {error}"
+        draft.problem = f"{file.name} was not loaded. {error}"
     else:
         draft.load(text, held=file.name if len(text) > MAX_UPLOAD_IN_EDITOR else None)
 

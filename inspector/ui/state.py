@@ -28,11 +28,13 @@ class Draft:
     revision: int = 0  # The browser's last edit that `text` includes.
     held: str | None = None  # The name of a text that is too large for the editor.
     previous: tuple[str, str | None] | None = None
+    uploads: int = 0
+    problem: str | None = None  # Why the last upload was not loaded.
 
     def load(self, text: str, held: str | None = None) -> None:
         self.previous = (self.text, self.held) if self.text != text else self.previous
         self.text = self.loaded = text
-        self.held = held
+        self.held, self.problem = held, None
         self.version += 1
 
     def restore(self) -> None:

@@ -43,7 +43,7 @@ function wrap(tokens, widths, width, showIds) {
       joins = (known.combines || previous === ZWJ || endsFlag) && cluster < MAX_CLUSTER
       // A joiner or a variation selector after a symbol is part of an emoji, and gets no badge.
       advance = (code === ZWJ || code === 0xfe0f) && previous > 0x2300 && previous !== code ? 0 : known.width
-      if (cluster === MAX_CLUSTER) advance += limit
+      if (cluster === MAX_CLUSTER) advance = Math.max(advance, column)
     }
     cluster = joins ? cluster + 1 : 0
     if (nextToken === position && !joins) {
@@ -55,12 +55,16 @@ function wrap(tokens, widths, width, showIds) {
       else if (begun || joins || nextToken > position) advance += column // Room for the count of its tokens.
       nextToken = ends[token++]
     }
-    if (x + advance > limit && !joins && position > starts[starts.length - 1]) {
-      const atToken = breakAt > starts[starts.length - 1]
-      starts.push(atToken ? breakAt : position)
-      x = atToken ? x - xAtBreak : 0
+    if (x + advance > limit) {
+      if (breakAt > starts.at(-1)) {
+        starts.push(breakAt)
+        x -= xAtBreak
+      } else if (!joins && position > starts.at(-1)) {
+        starts.push(position)
+        x = 0
+      }
     }
-    x += cluster || advance < limit ? advance : advance - limit
+    x += advance
     position += size
     previous = code
     if (code === 10 && position < bytes.length) {

@@ -1,0 +1,72 @@
+"""Driving the app in Chromium, for tests and benchmarks."""
+
+import json
+import os
+import shutil
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=30_000)
+
+
+def launch(playwright):
+    """The Chromium named by CHROMIUM or on the PATH, or else Playwright's own."""
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    return playwright.chromium.launch(executable_path=path)
+
+
+class Tab:
+    def __init__(self, page, url):
+        self.page, self.errors = page, []
+        page.on("pageerror", lambda error: self.errors.append(error))
+        page.goto(url)
+        self.editor = page.locator("[class*=st-key-editor-] textarea").first
+        self.total = page.locator(".ti-figures b").first
+        self.figures = page.locator(".ti-figures").first
+        self.prompt = page.locator(".prompt").first
+        self.status = page.locator(".status").first
+        self.error = page.locator(".ti-error")
+        self.settle()
+
+    def settle(self):
+        """Wait until the page shows the result of the last edit."""
+        idle = "html:not(.ti-stale) [data-test-script-state=notRunning] .st-key-settled"
+        self.page.wait_for_selector(idle, state="attached", timeout=120_000)
+
+    def enter(self, value, editor=None):
+        (editor or self.editor).fill(value if isinstance(value, str) else json.dumps(value))
+        self.settle()
+
+    def upload(self, data, name="input.txt", place=0):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        self.page.locator("input[type=file]").nth(place).set_input_files(file)
+
+    def paste(self, text):
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.editor.press("ControlOrMeta+a")
+        self.editor.press("ControlOrMeta+v")
+
+    def clipboard(self):
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def select(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+
+    def open(self, name, role="tab"):
+        self.page.get_by_role(role, name=name, exact=True).first.click()
+
+    def type_number(self, label, value):
+        self.page.get_by_label(label, exact=True).fill(str(value))
+        self.page.keyboard.press("Enter")
+
+    def download(self, label):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=label).click()
+        return download.value.path().read_bytes().decode("utf-8-sig")
+
+    def token(self, index):
+        return self.prompt.locator(f'[data-token="{index}"]').first

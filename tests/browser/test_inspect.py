@@ -1,0 +1,258 @@
+"""The Inspect page: its input, its figures and its tabs."""
+
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.samples import CONVERSATIONS, assistant, call, parts, tool, user
+from tests.servers import STREAMLIT, running
+from tests.support import GLM, MINIMAX, expected, image_url, need, picture
+
+REMOTE = {"extra_http_headers": {"X-Forwarded-For": "192.0.2.1"}}
+
+
+def test_a_pasted_request_shows_its_total_and_working(visit):
+    need(GLM)
+    tab = visit("")
+    expect(tab.prompt).to_contain_text("get_weather")
+    (ids,) = [ids for repo, title, ids in expected("chat_ids") if (repo, title) == ("zai-org/GLM-5.2", "one turn")]
+    question = CONVERSATIONS["one turn"]["messages"][0]["content"]
+    tab.paste(json.dumps({"messages": [user([*parts(question), image_url(picture(1024, 768))])]}))
+    expect(tab.total).to_have_text(f"{len(ids) + 1036:,}")
+    expect(tab.figures).to_contain_text(f"${(len(ids) + 1036) * 1.4 / 1e6:.5f}")
+    expect(tab.figures).to_contain_text("Thinkingmax")
+    expect(tab.prompt).to_contain_text(f"<|user|>{question}")
+    expect(tab.page.locator(".entry", has_text="messages[0].content[1]")).to_contain_text("37 × 28 = 1,036")
+    for part in (tab.editor, tab.total, tab.prompt):
+        expect(part).to_be_in_viewport(ratio=1)
+    tab.select("Thinking", "Off")
+    expect(tab.prompt).to_contain_text("<think></think>")
+
+
+def test_the_first_visit_falls_back_but_a_chosen_model_is_never_swapped(visit, tmp_path):
+    with running(STREAMLIT, TOKEN_INSPECTOR_MODELS="", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path)) as server:
+        tab = visit("", server)
+        expect(tab.page.locator(".ti-info")).to_contain_text("GLM-5.2, cannot be had here, so this is Tiny")
+        tab.enter("kept")
+        tab.select("Model", GLM)
+        expect(tab.error).to_contain_text("HF_HUB_OFFLINE")
+        expect(tab.total).to_have_text("–")
+        expect(tab.editor).to_have_value("kept")
+        expect(tab.page.get_by_role("button", name="Try again")).to_be_visible()
+
+
+def test_errors_and_model_changes_keep_the_input(visit):
+    tab = visit()
+    tab.enter(broken := '{"messages": [\n  {"role": "user",}]}')
+    expect(tab.error).to_contain_text("line 2, column")
+    tab.select("Read as", "Read as Text")
+    expect(tab.total).to_have_text(str(len(broken)))
+    tab.select("Model", "Missing")
+    expect(tab.error).to_contain_text("unavailable")
+    expect(tab.editor).to_have_value(broken)
+
+
+def test_links_and_the_bodys_own_model(visit, own_models):
+    tab = visit("?model=lossy")
+    expect(tab.page.get_by_role("combobox", name="Model")).to_have_value("Lossy  ·  on this machine")
+    tab.enter({"model": "tiny", "messages": [user("Hi")]})
+    expect(tab.total).to_have_text("2")
+    tab.page.get_by_role("button", name="The body names Tiny").click()
+    expect(tab.total).to_have_text("10")
+    assert tab.page.url.endswith("?model=Tiny")
+    expect(visit(f"?model={own_models / 'tiny'}").page.locator(".ti-info")).to_contain_text("not in the catalog")
+
+
+def test_other_models_and_template_arguments(visit):
+    need(GLM), need("FacebookAI/xlm-roberta-base")
+    tab = visit(f"?model={GLM}")
+    tab.enter([user("Hi")])
+    tab.open("More", "button")
+    tab.page.get_by_label("Template arguments").fill('{"reasoning_effort": "high"}')
+    tab.page.keyboard.press("ControlOrMeta+Enter")
+    expect(tab.prompt).to_contain_text("Effort: High")
+    tab.type_number("Any Hub repo", "FacebookAI/xlm-roberta-base")
+    expect(tab.error).to_contain_text("xlm-roberta-base has no chat format")
+
+
+def test_a_remote_visitor_has_only_the_catalog(visit):
+    tab = visit(**REMOTE)
+    tab.open("More", "button")
+    expect(tab.page.get_by_text("off for remote visitors")).to_be_visible()
+
+
+def test_typing_loses_no_keystroke_caret_or_undo(visit):
+    tab = visit()
+    tab.enter("start end")
+    for _ in range(4):
+        tab.editor.press("ArrowLeft")
+    tab.editor.press_sequentially("-typed-slowly", delay=210)
+    expect(tab.total).to_have_text("22")
+    expect(tab.editor).to_have_value("start-typed-slowly end")
+    assert tab.editor.evaluate("area => area.selectionStart") == 18
+    for _ in range(13):
+        if tab.editor.input_value() != "start end":
+            tab.editor.press("ControlOrMeta+z")
+    expect(tab.total).to_have_text("9")
+
+
+def test_a_stale_result_is_marked(visit):
+    tab = visit()
+    opacity = "getComputedStyle(document.querySelector('.st-key-result-summary')).opacity"
+    while_typing = f"area => {{ area.value = 'x'; area.dispatchEvent(new Event('input')); return {opacity} }}"
+    assert float(tab.editor.evaluate(while_typing)) < 0.5
+    tab.settle()
+    assert (tab.total.inner_text(), tab.page.evaluate(opacity)) == ("1", "1")
+
+
+def test_uploads(visit):
+    tab = visit()
+    tab.enter("typed")
+    tab.upload("a\r\né".encode("utf-16"))
+    expect(tab.total).to_have_text("5")
+    tab.upload(b"caf\xe9 au lait", "<b>*bad*</b>.txt")
+    expect(tab.error).to_contain_text("*bad*")
+    tab.upload(b"x" * 3_000_000)
+    expect(tab.total).to_have_text("3,000,000")
+    assert len(tab.editor.input_value()) < 3000
+    tab.open("Undo", "button")
+    expect(tab.editor).to_have_value("a\né")
+    tab.upload(picture(56, 56), "photo.png")
+    expect(tab.total).to_have_text("12")
+
+
+def test_long_pastes_do_not_swamp_the_editor(visit):
+    tab = visit()
+    tab.paste(text := json.dumps([user([image_url(picture(560, 560, "BMP"))])]))
+    expect(tab.total).to_have_text("408")
+    assert len(tab.editor.input_value()) < 200
+    tab.editor.press("ControlOrMeta+a")
+    tab.editor.press("ControlOrMeta+c")
+    assert tab.clipboard() == text
+    tab.paste("word " * 300_000)
+    expect(tab.total).to_have_text("1,500,000")
+    tab.settle()
+    assert len(tab.editor.input_value()) < 3000
+
+
+def test_images(visit):
+    tab = visit()
+    tab.enter([user([image_url(picture(1024, 768)), image_url("https://example.invalid/a.png")])])
+    tab.open("Images")
+    sent, linked, own = (tab.page.locator(".ti-image").nth(index) for index in range(3))
+    for text in ("37 × 28 = 1,036", "Padded to 1,036 × 784", "1,008 × 756", "64 (6%)"):
+        expect(sent).to_contain_text(text)
+    expect(sent.get_by_role("img", name="37 by 28 patches").locator("img")).to_be_visible()
+    expect(linked).to_contain_text("flat 1,024")
+    tab.type_number("Width", 29)
+    expect(own).to_contain_text("2 × 28 = 56")
+    tab.upload(picture(280, 28), "own.png", place=1)
+    expect(own).to_contain_text("10 × 1 = 10")
+
+
+def test_cost(visit):
+    tab = visit()
+    tab.enter("a" * 1000)
+    tab.open("Cost")
+    cost = tab.page.get_by_role("tabpanel").locator(".ti-figures")
+    tab.type_number("Cached share of input, %", 50)
+    tab.type_number("Expected output tokens", 100)
+    expect(cost).to_contain_text("Per request$0.00205For 1,000 requests$2.05")
+    tab.type_number("Input price, USD per million", 4)
+    expect(tab.figures).to_contain_text("$0.004")
+    tab.open("Tokens")
+    tab.select("Model", "Lossy")
+    expect(tab.figures).to_contain_text("$0.00001")
+    tab.select("Model", "Tiny")
+    expect(tab.figures).to_contain_text("$0.004")
+
+
+def test_cost_follows_tiers_and_names_its_source(visit):
+    need(MINIMAX)
+    tab = visit(f"?model={MINIMAX}")
+    tab.upload(b"a1" * 300_000)
+    expect(tab.total).to_have_text("600,000")
+    tab.open("Cost")
+    expect(tab.page.get_by_text("Reference prices of MiniMax (genai-prices")).to_contain_text("over 512,000")
+
+
+def test_exports(visit):
+    tab = visit()
+    tab.enter([user("=1")])
+    tab.open("Copy prompt", "button")
+    assert tab.clipboard() == "<s>user:=1</s><s>"
+    tab.open("Copy ids", "button")
+    assert json.loads(tab.clipboard()) == (ids := [256, *b"user:=1", 257, 256])
+    tab.open("Export")
+    assert tab.download("prompt.txt") == "<s>user:=1</s><s>"
+    tab.page.get_by_text("Breakdown as CSV").click()
+    assert [*csv.reader(io.StringIO(tab.download("breakdown.csv")))][2][3] == "'=1"
+    tab.page.get_by_text("Everything as JSON").click()
+    assert json.loads(tab.download("inspection.json"))["ids"] == ids
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+@pytest.mark.parametrize("shape", ["{}", '[{{"role": "user", "content": {}}}]', '{{"model": "x", "input": {}}}'])
+def test_the_api_calls_run_as_shown(visit, shape):
+    tab = visit()
+    tab.enter(shape.format(json.dumps('It\'s $(echo "no") `x` \\ é\nJSON\n')))
+    total = int(tab.total.inner_text())
+    tab.open("API")
+    scripts = [("sh", tab.download("count.sh"))]
+    tab.page.get_by_text("Python", exact=True).click()
+    for program, script in [*scripts, (sys.executable, tab.download("count.py"))]:
+        reply = subprocess.run([program], input=script.encode(), capture_output=True, check=True).stdout.decode()
+        assert json.loads(reply.replace("'", '"'))["tokens"] == total
+
+
+def test_markup_stays_text(visit):
+    tab, markup = visit(), "<img src=x onerror=alert(1)> **b** [l](http://x) :red[c]"
+    tab.enter(
+        {
+            "messages": [user([*parts(markup), {"type": markup}]), assistant("", call("1", markup, {}))],
+            "tools": [tool(markup, "")],
+        }
+    )
+    expect(tab.page.locator(".ti-notes")).to_contain_text(markup)
+    expect(tab.page.locator(".entry", has_text="messages[0]")).to_contain_text(markup)
+    tab.page.get_by_label("Tools", exact=True).check()
+    expect(tab.page.locator(".entry .label")).to_have_text(markup)
+    expect(tab.page.locator("img[src=x], a[href='http://x']")).to_have_count(0)
+    tab.enter([{"role": markup, "content": "a"}])
+    expect(tab.error).to_contain_text(markup)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_phone_width(visit, scheme):
+    tab = visit(width=390, color_scheme=scheme)
+    expect(tab.total).to_be_in_viewport()
+    assert tab.total.bounding_box()["y"] < tab.editor.bounding_box()["y"] < tab.prompt.bounding_box()["y"]
+    assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_twenty_tabs_and_sixteen_clients_at_once(visit, site):
+    models = ["Tiny", "Lossy"]
+    tabs = [visit(f"?model={models[number % 2]}") for number in range(20)]
+
+    def client(number):
+        texts = ["l" * 2 * (number + repeat) for repeat in range(25)]
+        with httpx.Client(base_url=site.url, timeout=120) as http:
+            replies = [http.post("/v1/tokenize", json={"model": models[number % 2], "text": text}) for text in texts]
+        return [reply.json()["tokens"] for reply in replies] == [len(text) // (1 + number % 2) for text in texts]
+
+    with ThreadPoolExecutor(16) as pool:
+        answers = pool.map(client, range(16))
+        for number, tab in enumerate(tabs):
+            tab.editor.fill(f"tab {number:02} " + "ll" * number)
+        assert all(answers)
+    for number, tab in enumerate(tabs):
+        expect(tab.total).to_have_text(str(7 + number * (2 - number % 2)))
+        expect(tab.prompt).to_have_text(f"tab {number:02} " + "ll" * number)

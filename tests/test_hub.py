@@ -1,0 +1,152 @@
+"""Getting model files: from the real Hub, and from a local stand-in that can misbehave."""
+
+import hashlib
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx
+import pytest
+
+from inspector.models.catalog import known
+from tests.samples import CONVERSATIONS, user
+from tests.servers import UVICORN, running
+from tests.support import GLM, cli, expected, need, write_model
+
+PINNED, MAIN = known(GLM).revision, "a" * 40
+HI = json.dumps([user("Hi")]).encode()
+
+
+class StandIn(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        hub = self.server
+        revision, _, name = self.path.partition("/resolve/")[2].partition("/")
+        hub.asked.append((self.command, revision, name))
+        if hub.fault == "hang":
+            return hub.closing.wait(60)
+        commit = MAIN if revision == "main" else revision
+        if isinstance(hub.fault, int) or commit not in hub.commits or not (hub.commits[commit] / name).is_file():
+            return self.send_error(hub.fault if isinstance(hub.fault, int) else 404)
+        data = (hub.commits[commit] / name).read_bytes()
+        self.send_response(200)
+        self.send_header("X-Repo-Commit", commit)
+        self.send_header("ETag", f'"{hashlib.sha1(data).hexdigest()}"')
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        if self.command == "GET":
+            time.sleep(0.15)
+            self.wfile.write(data[:-99] if hub.fault == "cut" and name == "tokenizer.json" else data)
+
+    do_GET = do_HEAD
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
+        server.asked, server.fault, server.closing = [], None, threading.Event()
+        server.commits = {PINNED: write_model(tmp_path / "pinned"), MAIN: write_model(tmp_path / "main", "main")}
+        for folder in server.commits.values():
+            (folder / "model.safetensors").write_text("weights")
+        server.cache = tmp_path / "cache"
+        server.env = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HOME": str(tmp_path / "home"),
+            "HF_HUB_CACHE": str(server.cache),
+            "HF_HUB_OFFLINE": "0",
+            "TOKEN_INSPECTOR_MODELS": "",
+        }
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.closing.set()
+        server.shutdown()
+
+
+def count(hub, model=GLM):
+    return cli("count", "-", "--model", model, input=HI, **hub.env)
+
+
+def test_smollm2_from_the_real_hub_then_offline(tmp_path):
+    repo = need("SmolLM2").entry.repo
+    env = {"HF_HUB_CACHE": str(tmp_path), "TOKEN_INSPECTOR_MODELS": ""}
+    status, out, err = cli("pull", "smollm2", **env)
+    if status and "unavailable" in err:
+        pytest.skip("needs the Hub")
+    (ids,) = [ids for name, title, ids in expected("chat_ids") if (name, title) == (repo, "one turn")]
+    body = json.dumps(CONVERSATIONS["one turn"]).encode()
+    assert out == "SmolLM2: ready\n" and not [*tmp_path.rglob("*.safetensors")]
+    assert cli("count", "-", "--model", repo, input=body, HF_HUB_OFFLINE="1", **env)[1] == f"{len(ids)}\n"
+
+
+def test_the_pinned_revision_is_fetched_once_with_progress(hub):
+    status, out, err = count(hub)
+    assert (status, out) == (0, "10\n") and "downloading" in err
+    assert {revision for _, revision, _ in hub.asked} == {PINNED}
+    assert "model.safetensors" not in {name for _, _, name in hub.asked}
+    hub.asked.clear()
+    assert count(hub) == (0, "10\n", "") and not hub.asked
+
+
+def test_a_missing_revision_gives_main_and_says_so(hub):
+    del hub.commits[PINNED]
+    for hub.fault in (None, 500):
+        _, out, err = count(hub)
+        assert out == "4\n" and "main branch" in err
+
+
+def test_any_repo_can_be_named(hub):
+    assert count(hub, "someone/something")[1] == "4\n"
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (401, "hf auth login"),
+        (404, "HTTP 404"),
+        (429, "limiting requests"),
+        ("hang", "did not answer"),
+        ("cut", "in full"),
+    ],
+)
+def test_a_faulty_hub_gives_the_reason_and_the_fix(hub, fault, message):
+    hub.fault = fault
+    status, out, err = count(hub)
+    assert (status, out) == (2, "") and message in err and "TOKEN_INSPECTOR_MODELS" in err and "Traceback" not in err
+    hub.fault = None
+    assert count(hub)[1] == "10\n"
+
+
+def test_a_damaged_cached_file_is_fetched_again(hub):
+    count(hub)
+    next(hub.cache.rglob("tokenizer.json")).write_text('{"cut')
+    hub.fault = 500
+    assert "damaged" in count(hub)[2]
+    hub.fault = None
+    assert count(hub)[1] == "10\n"
+
+
+def test_a_cache_that_cannot_be_written(hub):
+    hub.cache.write_text("A file stands in the way, which stops even root.")
+    status, _, err = count(hub)
+    assert status == 2 and "cannot be written" in err and "HF_HOME" in err
+
+
+def test_a_server_loads_once_and_recovers_without_a_restart(hub):
+    with running(UVICORN, **hub.env) as server, ThreadPoolExecutor(16) as pool:
+
+        def status(model):
+            return httpx.post(f"{server.url}/v1/tokenize", json={"model": model, "text": "a"}, timeout=60).status_code
+
+        hub.fault = 429
+        assert {*pool.map(status, [GLM] * 16)} == {503} and len(hub.asked) == 1
+        assert status("Tiny") == 200
+        hub.fault = None
+        for _ in range(60):
+            if {*pool.map(status, [GLM] * 16)} == {200}:
+                break
+            time.sleep(0.5)
+        assert status(GLM) == 200 and hub.asked.count(("GET", PINNED, "tokenizer.json")) == 1
