@@ -1,0 +1,27 @@
+"""Run the benchmark's sections, and print their tables as Markdown."""
+
+import argparse
+import re
+
+from benchmarks.growth import growth
+from benchmarks.library import requests, text
+from benchmarks.memory import memory
+from benchmarks.page import page
+from benchmarks.services import command_line, http
+from tests.places import ROOT
+
+SECTIONS = {run.__name__: run for run in (requests, text, http, command_line, page, memory, growth)}
+DOC = ROOT / "docs" / "performance.md"
+
+parser = argparse.ArgumentParser(prog="tools/run.py bench", description=__doc__)
+parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; default: all")
+parser.add_argument("--write", action="store_true", help="also put the tables in docs/performance.md")
+options = parser.parse_args()
+if unknown := set(options.sections) - SECTIONS.keys():
+    parser.error(f"no such section: {', '.join(unknown)}")
+
+for name in options.sections or SECTIONS:
+    print(table := SECTIONS[name](), flush=True)
+    if options.write:
+        before, _, after = re.split(f"(?s)<!-- {name} -->\n(.*?)<!-- end -->\n", DOC.read_text("utf-8"), maxsplit=1)
+        DOC.write_text(f"{before}<!-- {name} -->\n{table}<!-- end -->\n{after}", "utf-8")

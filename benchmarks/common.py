@@ -1,0 +1,52 @@
+"""What the benchmark's sections share."""
+
+import os
+import secrets
+import sys
+from pathlib import Path
+
+from inspector.models import hub
+from inspector.models.catalog import catalog
+from inspector.models.files import local_folder
+from inspector.models.loading import is_on_this_machine, load
+from tests.places import REFERENCES
+
+
+def python_of(peer=None):
+    return REFERENCES / peer / ("Scripts/python.exe" if os.name == "nt" else "bin/python") if peer else sys.executable
+
+
+def seed():
+    return secrets.randbits(40)
+
+
+def in_reach():
+    """One model for each pair of vocabulary and format on this machine."""
+    return [entry for entry in catalog() if is_on_this_machine(entry) and entry.title != "DeepSeek V4 Pro"]
+
+
+def main_model():
+    """GLM-5.2 if it is here."""
+    return next(entry for entry in in_reach() if entry.format == "jinja")
+
+
+def folder_of(entry) -> Path:
+    load(entry)
+    return local_folder(entry) or (hub.cached(entry, entry.revision) or hub.cached(entry, "main")).folder
+
+
+def duration(seconds):
+    return (
+        f"{seconds:.2f} s"
+        if seconds >= 1
+        else f"{seconds * 1e3:.{0 if seconds >= 0.1 else 1 if seconds >= 0.002 else 2}f} ms"
+    )
+
+
+def times(ratio):
+    return f"{ratio:.{0 if ratio >= 20 else 1}f}×"
+
+
+def table(title, header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return f"### {title}\n\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)

@@ -1,0 +1,107 @@
+"""`count` and `inspect` from Python, beside the peers."""
+
+import json
+import subprocess
+from contextlib import contextmanager
+from statistics import median
+
+from benchmarks.common import duration, folder_of, in_reach, python_of, seed, table, times
+from benchmarks.inputs import KINDS
+from inspector.models.tiktoken import PATTERN
+
+ENVIRONMENTS = dict.fromkeys(("transformers", "renderers", "tiktoken"), "transformers")
+ENVIRONMENTS |= {"gigatoken": "gigatoken", "fastokens": "fastokens"}
+
+
+@contextmanager
+def contenders(entry, names):
+    def start(name):
+        command = [python_of(ENVIRONMENTS.get(name)), "-m", "benchmarks.contender", name, folder_of(entry)]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        return subprocess.Popen([*command, PATTERN if name == "tiktoken" else entry.id], text=True, **pipes)
+
+    processes = {name: start(name) for name in names}
+    try:
+        yield processes
+    finally:
+        for process in processes.values():
+            process.kill()
+            process.wait()
+
+
+def ask(process, job):
+    try:
+        print(json.dumps(job), file=process.stdin, flush=True)
+        return json.loads(process.stdout.readline())
+    except (OSError, ValueError):
+        return None, None
+
+
+def race(processes, job, runs):
+    """Each contender's median seconds. One that cannot run, or whose ids differ from the first's, is not timed."""
+    seconds, verdicts = {name: [] for name in processes}, {}
+    for run in range(runs + 1):
+        fresh = [*job, seed()]
+        answers = {name: ask(process, fresh) for name, process in processes.items() if name not in verdicts}
+        ours = next(iter(answers.values()))[1]
+        assert ours, "We failed on the input"
+        for name, (took, ids) in answers.items():
+            if ids != ours:
+                verdicts[name] = "other ids" if ids else "cannot run"
+            elif run:  # The first run only checks.
+                seconds[name].append(took)
+    return {name: verdicts.get(name) or median(seconds[name]) for name in processes}
+
+
+def versus(result, peer, ours="ours"):
+    theirs = result.get(peer, "–")
+    return theirs if isinstance(theirs, str) else f"{duration(theirs)} ({times(theirs / result[ours])})"
+
+
+def text():
+    rows = []
+    for entry in in_reach():
+        if entry.format == "kimi-k2":  # The same vocabulary as K3.
+            continue
+        peers = ["tiktoken"] if entry.format == "kimi-k3" else ["transformers", "tokenizers", "gigatoken", "fastokens"]
+        with contenders(entry, ["ours", *peers]) as processes:
+            for kind, size, runs in [
+                *((kind, 4_000_000, 3) for kind in KINDS),
+                ("prose", 1_000_000, 5),
+                ("prose", 4000, 30),
+            ]:
+                result = race(processes, ["text", kind, size], runs)
+                bare = result.get("tokenizers")
+                cells = [versus(result, peers[0]), f"{result['ours'] / bare:.2f}" if bare else "–"]
+                cells += [versus(result, "gigatoken"), versus(result, "fastokens")]
+                label = f"{size // 10**6} MB" if size >= 10**6 else f"{size // 1000} KB"
+                rows.append([entry.title, f"{label} {kind}", duration(result["ours"]), *cells])
+    header = ["Vocabulary", "Text", "`count`", "`transformers`", "Ours ÷ bare encode", "`gigatoken`", "`fastokens`"]
+    return table("Text, from Python", header, rows)
+
+
+def requests():
+    rows = []
+    for entry in in_reach():
+        if entry.format == "text":
+            continue
+        peers = ["transformers"] * (entry.format == "jinja")
+        peers += ["renderers"] * entry.repo.startswith(("nvidia/", "thinkingmachines/", "deepseek-ai/"))
+        with contenders(entry, ["ours", "ours_inspecting", *peers]) as processes:
+            agent = race(processes, ["agent_request"], 15)
+            short = race(
+                {name: processes[name] for name in ("ours", "transformers") if name in processes}, ["two_messages"], 200
+            )
+        cells = [duration(agent["ours"]), versus(agent, "transformers"), duration(agent["ours_inspecting"])]
+        cells += [versus(agent, "renderers", "ours_inspecting"), duration(short["ours"]), versus(short, "transformers")]
+        rows.append([entry.title, *cells])
+    header = [
+        "Model",
+        "`count`",
+        "`apply_chat_template`",
+        "`inspect`",
+        "`renderers`",
+        "`count`, two messages",
+        "`apply_chat_template`",
+    ]
+    return table("200 messages and 30 tools, from Python", header, rows)

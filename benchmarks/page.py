@@ -1,0 +1,110 @@
+"""The page in Chromium, beside the plain Streamlit way. Times are taken inside the browser."""
+
+import json
+from contextlib import contextmanager
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks import inputs
+from benchmarks.common import duration, folder_of, main_model, python_of, seed, table, times
+from inspector import count
+from tests.browser.driver import Tab, launch
+from tests.servers import STREAMLIT, running
+
+# From the upload, the click, or the end of the typing pause, until the frame that shows `total` has been painted.
+WATCH = """total => {
+  performance.clearMarks()
+  for (const type of ["change", "click"]) addEventListener(type, () => performance.mark("began"), {capture: true, once: true})
+  const shown = () => [document, ...[...document.querySelectorAll(".st-key-view-main *")].map(node => node.shadowRoot)]
+    .some(root => root?.querySelector(`[data-total="${total}"]`))
+  window.painted = new Promise(resolve => {
+    const done = () => resolve((performance.now() - performance.getEntriesByType("mark").at(-1).startTime) / 1000)
+    const look = () => shown() ? setTimeout(done) : requestAnimationFrame(look)
+    requestAnimationFrame(look)
+  })
+}"""
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        yield lambda: browser.new_page(viewport={"width": 1440, "height": 900})
+
+
+def until_painted(page, total, act):
+    page.wait_for_timeout(500)
+    page.evaluate(WATCH, total)
+    act()
+    return page.evaluate("window.painted")
+
+
+def upload(new_page, url, text, total):
+    """Each upload gets a fresh tab. A page that shows another total never finishes, so the counts agree."""
+    page = new_page()
+    page.goto(url)
+    page.wait_for_selector("[data-test-script-state=notRunning] input[type=file]", state="attached")
+    page.wait_for_timeout(1000)
+    file = {"name": "input.txt", "mimeType": "text/plain", "buffer": text.encode()}
+    seconds = until_painted(
+        page, total, lambda: page.locator("input[type=file]").first.set_input_files(file, timeout=0)
+    )
+    page.close()
+    return seconds
+
+
+def editing(tab, model):
+    """The 200-message request in the editor, with the caret inside its first message."""
+    body = inputs.agent_request(seed())
+    tab.upload(json.dumps(body, indent=2).encode())
+    tab.open("Edit", "button")
+    tab.page.wait_for_function("tokenInspectorEditors.get('input').area.value.length > 100000")
+    tab.editor.evaluate(
+        "area => { area.focus(); area.selectionStart = area.selectionEnd = area.value.indexOf('\"content\": ') + 12 }"
+    )
+    typed, original = "", body["messages"][0]["content"]
+    while True:
+        typed += " word"
+        body["messages"][0]["content"] = typed + original
+        yield count(body, model), lambda: tab.page.keyboard.insert_text(" word")
+
+
+def page():
+    entry, rows = main_model(), []
+    plain = [python_of("transformers"), "-m", "streamlit", "run", "benchmarks/peers/plain_page.py"]
+    plain += ["--server.headless=true", "--server.port"]
+    # The plain page runs in this folder, so it has the same settings as ours.
+    with (
+        running(STREAMLIT) as ours,
+        running(plain, MODEL_FOLDER=str(folder_of(entry))) as theirs,
+        chromium() as new_page,
+    ):
+        for label, size, runs in (
+            ("warm-up", 4000, 1),
+            ("4 KB", 4000, 9),
+            ("400 KB", 400_000, 3),
+            ("4 MB", 4_000_000, 1),
+        ):
+            texts = [inputs.text("prose", size, seed()) for _ in range(max(runs, 3))]
+            totals = [(text, count(text, entry)) for text in texts]
+            fast = median(upload(new_page, f"{ours.url}/?model={entry.id}", *each) for each in totals)
+            slow = median(upload(new_page, theirs.url, *each) for each in totals[:runs])
+            rows.append([f"Upload {label} of prose", duration(fast), f"{duration(slow)} ({times(slow / fast)})"])
+        tab, empty = Tab(new_page(), f"{ours.url}/?model={entry.id}"), new_page()
+        empty.goto(f"{theirs.url}/?empty=1")
+        edits = editing(tab, entry)
+        edit = median(until_painted(tab.page, *next(edits)) for _ in range(15))
+        trip = median(
+            until_painted(empty, clicks, empty.get_by_role("button", name="Go").click) for clicks in range(1, 16)
+        )
+        rows.append(
+            [
+                "Edit the 200-message request",
+                duration(edit),
+                f"{duration(trip)} for an empty page (ours is {times(edit / trip)} that)",
+            ]
+        )
+    return table(
+        f"The page, {entry.title}, until the tokens are painted", ["Action", "Ours", "The plain way"], rows[1:]
+    )
