@@ -1,6 +1,7 @@
 """Run the benchmark's sections, and print their tables as Markdown."""
 
 import argparse
+import os
 import re
 
 from benchmarks.growth import growth
@@ -20,6 +21,7 @@ options = parser.parse_args()
 if unknown := set(options.sections) - SECTIONS.keys():
     parser.error(f"no such section: {', '.join(unknown)}")
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode, and so have the peers.
 for name in options.sections or SECTIONS:
     print(table := SECTIONS[name](), flush=True)
     if options.write:

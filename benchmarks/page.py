@@ -15,11 +15,12 @@ from tests.servers import STREAMLIT, running
 # From the upload, the click, or the end of the typing pause, until the frame that shows `total` has been painted.
 WATCH = """total => {
   performance.clearMarks()
-  for (const type of ["change", "click"]) addEventListener(type, () => performance.mark("began"), {capture: true, once: true})
+  for (const type of ["change", "click"]) addEventListener(type, () => performance.mark("began"), true)
   const shown = () => [document, ...[...document.querySelectorAll(".st-key-view-main *")].map(node => node.shadowRoot)]
     .some(root => root?.querySelector(`[data-total="${total}"]`))
   window.painted = new Promise(resolve => {
-    const done = () => resolve((performance.now() - performance.getEntriesByType("mark").at(-1).startTime) / 1000)
+    const began = () => performance.getEntriesByName("ti-sent")[0] ?? performance.getEntriesByName("began")[0]
+    const done = () => resolve((performance.now() - began().startTime) / 1000)
     const look = () => shown() ? setTimeout(done) : requestAnimationFrame(look)
     requestAnimationFrame(look)
   })

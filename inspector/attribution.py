@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from inspector.counting import Encoded
 from inspector.errors import FormatError, RunawayTemplateError
+from inspector.opener import opener_start
 from inspector.request.conversation import Conversation, Source
 from inspector.request.values import parse_prefix
 from inspector.tracing import KEY, LITERAL, UNTRACED, Label, Span, spans_of
@@ -34,27 +35,8 @@ class Attribution:
             self.spans_by_path[span[2][0]].append(span)
         self.stretches = _stretches(self.spans, self.sources)
         _widen_to_objects(self.stretches, self.prompt)
-        self.opener_start = self._find_opener(encoded, conversation)
-
-    def _find_opener(self, encoded: Encoded, conversation: Conversation) -> int:
-        """Where the prompt parts from one rendered with no opener for the reply."""
         tail = self.stretches[-1].end if self.stretches else 0
-        with suppress(FormatError, RunawayTemplateError):
-            without = encoded.model.chat_format.render(conversation, encoded.arguments, opener=False).text
-            if without.startswith(self.prompt[:tail]):
-                pairs = enumerate(zip(self.prompt[tail:], without[tail:], strict=False), tail)
-                parting = next((index for index, (a, b) in pairs if a != b), min(len(without), len(self.prompt)))
-                return _before_control(parting, tail, encoded) if parting < len(without) else parting
-        return len(self.prompt)
-
-
-def _before_control(position: int, earliest: int, encoded: Encoded) -> int:
-    """Two control tokens can start alike, as <|end|> and <|assistant|> do. Step back to the start of this one."""
-    prompt = encoded.prompt.text
-    for token in encoded.model.vocabulary.added.values():
-        if (start := prompt.find(token, max(earliest, position - len(token) + 1), position + len(token) - 1)) >= 0:
-            return start
-    return position
+        self.opener_start = opener_start(encoded, conversation, tail)
 
 
 def _traced_spans(encoded: Encoded, conversation: Conversation) -> list[Span]:

@@ -7,14 +7,11 @@ from argparse import Namespace
 from contextlib import nullcontext
 from dataclasses import asdict
 
-from inspector.comparison import compare
+import inspector
 from inspector.cost import dollars
-from inspector.counting import choose_model
 from inspector.errors import InputError, InspectorError
-from inspector.export import to_json
-from inspector.inspection import Inspection, inspect
 from inspector.limits import MAX_BODY_BYTES
-from inspector.models.catalog import Entry, catalog, resolve
+from inspector.models.catalog import Entry, catalog, choose_model, resolve
 from inspector.models.loading import is_on_this_machine, start_loading
 from inspector.models.progress import Progress
 from inspector.request.paste import Paste, check_size, read_paste
@@ -38,6 +35,11 @@ def _count(options: Namespace) -> int:
     if options.model is None and paste.model is None:
         raise InputError("The input names no model: add --model ID. `token-inspector models` lists them.")
     entry = choose_model(paste.value, options.model)
+    start_loading(entry)
+    # These take a fifth of a second to import, which passes while the vocabulary compiles.
+    from inspector.export import to_json
+    from inspector.inspection import inspect
+
     _load(entry)
     result = inspect(paste.value, entry, thinking=options.thinking, template_args=template_args, wire=paste.wire)
     if options.json:
@@ -54,7 +56,7 @@ def _count(options: Namespace) -> int:
     return 0
 
 
-def _print_breakdown(result: Inspection) -> None:
+def _print_breakdown(result: "inspector.Inspection") -> None:
     texts = {image.path: image.formula for image in result.images}
     rows = [
         (
@@ -75,7 +77,7 @@ def _print_breakdown(result: Inspection) -> None:
 
 def _compare(options: Namespace) -> int:
     paste = _read(options)
-    rows = compare(paste.value, options.model, thinking=options.thinking, wire=paste.wire)
+    rows = inspector.compare(paste.value, options.model, thinking=options.thinking, wire=paste.wire)
     if options.json:
         kept = [{key: value for key, value in asdict(row).items() if value is not None} for row in rows]
         print(json.dumps([{"model": row["model"], "error": row["error"]} if "error" in row else row for row in kept]))

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from inspector.errors import InputError
 from inspector.formats.base import Prompt
-from inspector.models.catalog import Entry, ModelName, known, resolve, unknown
+from inspector.models.catalog import ModelName, choose_model
 from inspector.models.loading import load
 from inspector.models.model import Model
 from inspector.models.vocabulary import Ids
@@ -35,18 +34,6 @@ def count(
 ) -> int:
     """The exact number of input tokens. A str is text, and a dict is a request body."""
     return encode(read(input, wire), load(choose_model(input, model)), thinking, template_args).total
-
-
-def choose_model(input: Input, model: ModelName | None) -> Entry:
-    """The caller's model, or else the body's own, which can only be one that we know."""
-    if model is not None:
-        return resolve(model)
-    name = input.get("model") if isinstance(input, dict) else None
-    if not isinstance(name, str):
-        raise InputError("No model is named: give one, or a body with a `model`")
-    if entry := known(name):
-        return entry
-    raise unknown(name, "A body's own `model` must be in the catalog. Name the model to count with.")
 
 
 def encode(

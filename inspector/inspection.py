@@ -5,10 +5,10 @@ from functools import cached_property
 from inspector import audit
 from inspector.attribution import Attribution
 from inspector.cost import Price, price_of
-from inspector.counting import Encoded, choose_model, encode
+from inspector.counting import Encoded, encode
 from inspector.images import Image
 from inspector.models.boundaries import find_boundaries
-from inspector.models.catalog import ModelName
+from inspector.models.catalog import ModelName, choose_model
 from inspector.models.loading import load
 from inspector.notes import Note
 from inspector.request.conversation import Json

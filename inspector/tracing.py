@@ -20,6 +20,7 @@ LITERAL: Label = ("literal",)  # A boolean or null. Python cannot subclass them,
 
 
 class Traced(str):
+    __slots__ = ("_spans",)
     _spans: list[Span]
 
     def __str__(self) -> str:
@@ -27,9 +28,9 @@ class Traced(str):
 
     def __add__(self, other: Any) -> str:
         # Markup escapes what it is added to, so it gets the last word, as it does beside a plain str.
-        if type(other) not in (str, Traced):
-            return NotImplemented
-        return concat((self, other))
+        if type(other) is str:
+            return with_spans(str.__add__(self, other), self._spans)
+        return concat((self, other)) if type(other) is Traced else NotImplemented
 
     def __radd__(self, other: Any) -> str:
         return concat((other, self)) if isinstance(other, str) else NotImplemented
@@ -61,7 +62,7 @@ class Traced(str):
         return self._between(0, len(super().rstrip(chars)))
 
     def strip(self, chars: str | None = None, /) -> str:
-        return self.lstrip(chars).rstrip(chars)
+        return self if len(super().strip(chars)) == len(self) else self.lstrip(chars).rstrip(chars)
 
     def removeprefix(self, prefix: str, /) -> str:
         return self._between(len(self) - len(super().removeprefix(prefix)), len(self))
@@ -140,7 +141,10 @@ def trace(value: Any, label: Label) -> Any:
     if isinstance(value, str):
         return labelled(value, label)
     if isinstance(value, dict):
-        copy = TracedDict({trace(key, (*label, key, KEY)): trace(item, (*label, key)) for key, item in value.items()})
+        copy = fields = TracedDict()
+        for key, item in value.items():
+            place = (*label, key)
+            fields[labelled(key, (*place, KEY))] = trace(item, place)
     elif isinstance(value, list):
         copy = TracedList([trace(item, (*label, index)) for index, item in enumerate(value)])
     elif type(value) in (int, float):
@@ -164,7 +168,9 @@ def plain(text: str) -> str:
 
 
 def labelled(text: str, label: Label) -> str:
-    return with_spans(text, [(0, len(text), label)])
+    traced = Traced(text)
+    traced._spans = [(0, len(text), label)]
+    return traced
 
 
 def untraced(text: str) -> str:
@@ -189,8 +195,12 @@ def concat(pieces: Iterable[str]) -> str:
     spans: list[Span] = []
     offset = 0
     for piece in pieces:
-        if type(piece) is not str and (own := spans_of(piece)):
-            spans += [(start + offset, end + offset, label) for start, end, label in own] if offset else own
+        if type(piece) is not str:
+            if not offset:  # A template that grows one string adds to its end, again and again.
+                spans += spans_of(piece)
+            else:
+                for start, end, label in getattr(piece, "_spans", ()):
+                    spans.append((start + offset, end + offset, label))
         offset += len(piece)
     return with_spans("".join(pieces), spans)
 

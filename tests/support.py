@@ -20,9 +20,9 @@ from inspector.counting import encode
 from inspector.errors import ModelUnavailableError
 from inspector.formats.jinja.format import JinjaFormat
 from inspector.models.catalog import resolve
+from inspector.models.conversion import BYTE_CHARACTERS
 from inspector.models.files import local_folder
 from inspector.models.loading import load
-from inspector.models.vocabulary import BYTE_CHARACTERS
 from inspector.request.wire import read
 from tests.places import EXPECTED, ROOT, SHARED
 from tests.samples import SPECIAL_TOKENS

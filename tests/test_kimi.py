@@ -11,7 +11,7 @@ from inspector import count, inspect
 from inspector.errors import FormatError
 from inspector.formats.base import Control
 from inspector.formats.kimi_k2 import declarations
-from inspector.models import tiktoken as conversion
+from inspector.models import conversion
 from tests.generate import WORDS
 from tests.places import MODELS
 from tests.samples import SCRIPTS, assistant, call, result, system, user
@@ -129,7 +129,7 @@ def test_conversion_is_cached_and_rebuilt_if_damaged(tmp_path, monkeypatch):
     monkeypatch.setenv("TOKEN_INSPECTOR_CACHE", str(tmp_path / "cache"))
 
     def encode():
-        return conversion._converted(path, "hash").compile().encode("abcab").ids
+        return conversion.converted(path, "hash").compile().encode("abcab").ids
 
     assert encode() == encode() == [257, 256]
     assert len(conversions) == 1

@@ -260,7 +260,8 @@ def test_other_schemes_and_data_are_errors(url):
 
 def test_smaller_sizes_keep_the_shape_and_save_tokens():
     (image,) = inspect([user([image_url(png_header(1024, 768))])], "Tiny").images
-    assert [(small.width, small.height, small.tokens) for small in image.smaller()][0] == (1008, 756, 36 * 27)
+    nearest = image.smaller()[0]
+    assert (nearest.width, nearest.height, nearest.tokens) == (1008, 756, 36 * 27)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from functools import cached_property
 from inspector.errors import FormatError, InputError
 from inspector.formats.base import ChatFormat
 from inspector.notes import Note
-from inspector.request.conversation import Conversation, Json, Message, Part
+from inspector.request.conversation import GREETING, Conversation, Json
 
 MODES = ("off", "on", "adaptive", "low", "medium", "high", "max")
 _RESERVED = ("messages", "tools", "add_generation_prompt")
@@ -80,8 +80,5 @@ class Thinking:
 
     def _sample(self, arguments: Json) -> str | None:
         with suppress(FormatError):
-            return self._format.render(_GREETING, arguments).text
+            return self._format.render(GREETING, arguments).text
         return None
-
-
-_GREETING = Conversation([Message("user", "messages[0]", [Part("Hello", "messages[0].content")])])

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from inspector.errors import InspectorError, UnknownModelError
+from inspector.errors import InputError, InspectorError, UnknownModelError
 
 DEFAULT_MODEL = "GLM-5.2-3BIT-REAP"
 FORMATS = ("jinja", "deepseek-v4", "kimi-k3", "kimi-k2", "text")
@@ -66,10 +66,22 @@ def resolve(name: ModelName) -> Entry:
         return Entry(str(name), folder=os.path.abspath(folder), served=False)
     if isinstance(name, str) and (entry := hub_repo(name)):
         return entry
-    raise unknown(str(name), "Name a catalog model, a Hub repo as org/name, or a folder.")
+    raise _unknown(str(name), "Name a catalog model, a Hub repo as org/name, or a folder.")
 
 
-def unknown(name: str, fix: str) -> UnknownModelError:
+def choose_model(input: object, model: ModelName | None) -> Entry:
+    """The caller's model, or else the body's own, which can only be one that we know."""
+    if model is not None:
+        return resolve(model)
+    name = input.get("model") if isinstance(input, dict) else None
+    if not isinstance(name, str):
+        raise InputError("No model is named: give one, or a body with a `model`")
+    if entry := known(name):
+        return entry
+    raise _unknown(name, "A body's own `model` must be in the catalog. Name the model to count with.")
+
+
+def _unknown(name: str, fix: str) -> UnknownModelError:
     ids = {label.lower(): entry.id for entry in catalog() for label in (entry.id, entry.title)}
     close = difflib.get_close_matches(name[:100].lower(), ids, n=1)
     return UnknownModelError(f"Unknown model {name[:100]!r}. " + (f"Did you mean {ids[close[0]]}?" if close else fix))

@@ -1,19 +1,25 @@
 """Load each model once, in the background, however many callers wait for it."""
 
+from __future__ import annotations
+
 import os
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from inspector.background import in_background
 from inspector.errors import ModelUnavailableError
 from inspector.models.catalog import Entry
-from inspector.models.files import local_folder, vocabulary_file
-from inspector.models.model import Model, build
+from inspector.models.engine import load_engine
+from inspector.models.files import VOCABULARIES, local_folder, vocabulary_file
 from inspector.models.progress import Progress
 from inspector.notes import Note
+
+if TYPE_CHECKING:
+    from inspector.models.model import Model
 
 RETRY_SECONDS = 10  # A failure is remembered this long, so that a burst of requests asks the Hub once.
 _DAMAGE = (OSError, ValueError, TypeError, KeyError, AttributeError)
@@ -43,7 +49,6 @@ class Loading:
 
 _loadings: dict[tuple[Entry, str | None], Loading] = {}
 _lock = threading.Lock()
-_builders = threading.Semaphore(2)  # Building takes several times the memory that the result keeps.
 
 
 def start_loading(entry: Entry, retry_now: bool = False) -> Loading:
@@ -68,8 +73,12 @@ def is_on_this_machine(entry: Entry) -> bool:
 
 
 def _build(entry: Entry, folder: Path) -> Model:
-    with _builders:
-        return build(entry, folder)
+    if (path := vocabulary_file(folder)) is None:
+        raise ValueError(f"there is no {' or '.join(VOCABULARIES)}")
+    engine = load_engine(path)
+    from inspector.models.model import build  # After compiling, which leaves the GIL free for the caller's imports.
+
+    return build(entry, folder, engine)
 
 
 def _from_folder(entry: Entry, folder: Path) -> Model:

@@ -14,6 +14,7 @@ from inspector.formats.kimi_k3 import CLOSE, END, OPEN, SEP, KimiK3
 from inspector.formats.thinking import Thinking
 from inspector.models import files
 from inspector.models.catalog import Entry
+from inspector.models.engine import Engine
 from inspector.models.tiktoken import TiktokenVocabulary
 from inspector.models.vocabulary import Vocabulary
 from inspector.notes import Note
@@ -37,17 +38,14 @@ class Model:
         return Thinking(self.chat_format, self.entry.thinking)
 
 
-def build(entry: Entry, folder: Path) -> Model:
+def build(entry: Entry, folder: Path, engine: Engine) -> Model:
     config = files.read_config(folder)
-    path = files.vocabulary_file(folder)
-    if path is None:
-        raise ValueError(f"there is no {' or '.join(files.VOCABULARIES)}")
-    try:
-        vocabulary = Vocabulary.from_file(path) if path.suffix == ".json" else TiktokenVocabulary(path, config)
-    except KeyError as error:
-        raise ValueError(f"tokenizer_config.json has no {error}") from None
-    except ValueError as error:
-        raise ValueError(f"{path.name}: {error}") from None
+    if (folder / "tokenizer.json").is_file():
+        vocabulary = Vocabulary(engine)
+    elif "added_tokens_decoder" in config:
+        vocabulary = TiktokenVocabulary(engine, config)
+    else:
+        raise ValueError("tiktoken.model needs a tokenizer_config.json that names its control tokens")
     notes = [Note("model", None, entry.caveat)] if entry.caveat else []
     return Model(entry, vocabulary, _format(entry, folder, config, vocabulary), notes)
 

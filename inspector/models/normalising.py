@@ -12,7 +12,8 @@ import regex
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer, models, normalizers
 
-from inspector.models.vocabulary import Engine, ids_of
+from inspector.models.engine import Engine
+from inspector.models.vocabulary import ids_of
 
 Offsets = NDArray[np.int64]
 

@@ -1,40 +1,27 @@
-"""Kimi's `tiktoken.model`, on the same engine as every other vocabulary."""
+"""Kimi's vocabulary, with its control tokens, and its input cut where Moonshot's tokenizer cuts it."""
 
-import base64
-import hashlib
 import heapq
-import os
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import platformdirs
-from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 
 from inspector.formats.base import Control
-from inspector.models.vocabulary import BYTE_CHARACTERS, Ids, Vocabulary, ids_of, shared_engine
+from inspector.models.engine import Engine
+from inspector.models.vocabulary import Ids, Vocabulary, ids_of
 
 CONTROL_TOKENS = 256
-_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]"
-_LEAD, _CLITIC = r"[^\r\n\p{L}\p{N}]?", "(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
-PATTERN = (
-    rf"[\p{{Han}}]+|{_LEAD}{_UPPER}*{_LOWER}+{_CLITIC}|{_LEAD}{_UPPER}+{_LOWER}*{_CLITIC}"
-    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-)
 # Moonshot's tokenizer cuts its input at these lengths, and a cut can change the ids.
 MAX_CHUNK, MAX_RUN = 400_000, 25_000
+_UNIFORM = re.compile(r"\s++|\S++")
 
 
 class TiktokenVocabulary(Vocabulary):
     """Control tokens are matched here, not in the engine, so models that name them differently still share it."""
 
-    def __init__(self, path: Path, config: dict[str, Any]) -> None:
-        engine = shared_engine(path, lambda digest: _converted(path, digest))
+    def __init__(self, engine: Engine, config: dict[str, Any]) -> None:
         names, first = config["added_tokens_decoder"], engine.compiled.get_vocab_size()
         added = {
             id: names[str(id)]["content"] if str(id) in names else f"<|reserved_token_{id}|>"
@@ -90,57 +77,3 @@ def _may_have_long_run(text: str) -> bool:
     """A run that is too long covers one of these blocks whole."""
     block = MAX_RUN // 2
     return any(_UNIFORM.fullmatch(text, start, start + block) for start in range(0, len(text) - block + 1, block))
-
-
-_UNIFORM = re.compile(r"\s++|\S++")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("TOKEN_INSPECTOR_CACHE") or platformdirs.user_cache_dir("token-inspector"))
-
-
-def _converted(path: Path, digest: str) -> Tokenizer:
-    """Converting takes seconds, so the result is cached, behind a line with its checksum."""
-    cache = cache_folder() / f"{digest}.tokenizer"
-    with suppress(OSError, ValueError):
-        checksum, _, stored = cache.read_bytes().partition(b"\n")
-        if checksum == _checksum(stored):
-            return Tokenizer.from_str(stored.decode())
-    tokenizer = _convert(path)
-    with suppress(OSError):  # A read-only cache costs only time.
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
-            stored = tokenizer.to_str().encode()
-            (draft := Path(scratch, cache.name)).write_bytes(_checksum(stored) + b"\n" + stored)
-            draft.replace(cache)
-    return tokenizer
-
-
-def _checksum(data: bytes) -> bytes:
-    return hashlib.sha256(data).hexdigest().encode()
-
-
-def _convert(path: Path) -> Tokenizer:
-    ranks = {}
-    for line in filter(None, path.read_bytes().splitlines()):
-        token, rank = line.split()
-        ranks[base64.b64decode(token, validate=True).decode("latin-1").translate(BYTE_CHARACTERS)] = int(rank)
-    if sorted(ranks.values()) != [*range(max(256, len(ranks)))]:
-        raise ValueError("its ranks are incomplete")
-    merges = [pair for token in sorted(ranks, key=ranks.__getitem__) if (pair := _last_merge(token, ranks))]
-    tokenizer = Tokenizer(models.BPE(ranks, merges, ignore_merges=True, byte_level=True))
-    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(PATTERN))
-    tokenizer.decoder = decoders.ByteLevel()
-    return tokenizer
-
-
-def _last_merge(token: str, ranks: dict[str, int]) -> tuple[str, str] | None:
-    """tiktoken ranks tokens, not pairs. But a token always forms from one pair: the last when it is encoded alone."""
-    parts, never = [*token], len(ranks)
-    while len(parts) > 2:
-        scores = [ranks.get(parts[index] + parts[index + 1], never) for index in range(len(parts) - 1)]
-        if (best := min(scores)) == never:
-            return None
-        index = scores.index(best)
-        parts[index : index + 2] = [parts[index] + parts[index + 1]]
-    return (parts[0], parts[1]) if len(parts) == 2 else None

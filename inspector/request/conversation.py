@@ -111,6 +111,10 @@ class Conversation:
         )
 
 
+# The smallest conversation, for learning what a format does.
+GREETING = Conversation([Message("user", "messages[0]", [Part("Hello", "messages[0].content")])])
+
+
 def response_schema(response_format: Json) -> Any:
     wrapper = response_format.get("json_schema")
     return wrapper.get("schema", wrapper) if isinstance(wrapper, dict) else wrapper

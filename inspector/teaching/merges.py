@@ -4,7 +4,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from inspector.models.vocabulary import BYTE_CHARACTERS, Vocabulary
+from inspector.models.conversion import BYTE_CHARACTERS
+from inspector.models.vocabulary import Vocabulary
 
 
 class Step(NamedTuple):

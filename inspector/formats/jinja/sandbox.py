@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import lru_cache
-from types import BuiltinMethodType
+from types import BuiltinMethodType, MethodType
 from typing import Any, ClassVar, NoReturn
 
 from jinja2 import TemplateError, nodes
@@ -13,12 +13,13 @@ from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
-from inspector.tracing import TracedDict
+from inspector.tracing import Traced, TracedDict
 
 _DICT_ATTRIBUTES = frozenset(dir(dict))
 _DICT_READERS = frozenset({"get", "items", "keys", "values"})
 _STR_READERS = frozenset({"startswith", "endswith", "split", "strip", "lstrip", "rstrip", "replace"})
 _LOOP_FIELDS = frozenset({"index", "index0", "first", "last", "previtem", "nextitem"})
+_ALWAYS_SAFE = {str: _STR_READERS, Traced: _STR_READERS, LoopContext: _LOOP_FIELDS}
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -36,7 +37,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 return obj[attribute] if attribute in obj else self.undefined(None, obj, attribute)
             if attribute in _DICT_READERS:
                 return getattr(obj, attribute)
-        elif (kind is LoopContext and attribute in _LOOP_FIELDS) or (attribute in _STR_READERS and kind is str):
+        elif (kind is LoopContext and attribute in _LOOP_FIELDS) or (
+            attribute in _STR_READERS and kind in (str, Traced)
+        ):
             return getattr(obj, attribute)
         elif kind is Namespace and not attribute.startswith("_"):
             value = getattr(obj, attribute, self)
@@ -46,7 +49,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         kind = type(__obj)
-        if kind is not Macro and kind is not BuiltinMethodType and __obj is not Namespace:
+        is_plain = kind is BuiltinMethodType or (kind is MethodType and type(__obj.__self__) is Traced)
+        if not (is_plain or kind is Macro or __obj is Namespace):
             return super().call(__context, __obj, *args, **kwargs)
         kwargs.pop("_loop_vars", None)
         kwargs.pop("_block_vars", None)

@@ -10,7 +10,19 @@ from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
 from inspector.formats.jinja.sandbox import Sandbox, to_json
-from inspector.tracing import UNTRACED, Span, concat, derived, filled, joined, label_of, plain, rewritten, spans_of
+from inspector.tracing import (
+    UNTRACED,
+    Span,
+    Traced,
+    concat,
+    derived,
+    filled,
+    joined,
+    label_of,
+    plain,
+    rewritten,
+    spans_of,
+)
 from inspector.tracing import with_spans as traced
 
 # Filters that make new text from their subject alone.
@@ -50,7 +62,8 @@ class TracingSandbox(Sandbox):
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         # A plain string's own methods would drop the traces of their arguments.
-        if isinstance(subject := getattr(__obj, "__self__", None), str) and not isinstance(subject, Markup):
+        subject: Any = getattr(__obj, "__self__", None)
+        if type(subject) in (str, Traced):
             if __obj.__name__ == "join":
                 return joined(subject, *args)
             if __obj.__name__ == "replace":
@@ -76,6 +89,8 @@ class TracingSandbox(Sandbox):
 
 def printed(value: Any) -> str:
     """`str(value)`, with traces."""
+    if type(value) is str or type(value) is Traced:
+        return value
     if isinstance(value, Markup):
         return traced(plain(value), spans_of(value))
     if type(value) in (dict, list):

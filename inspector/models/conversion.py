@@ -1,0 +1,75 @@
+"""Kimi's `tiktoken.model` as a BPE tokenizer, so that it runs on the same engine as every other vocabulary."""
+
+import base64
+import hashlib
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
+
+# Byte-level vocabularies write each byte as a printable character: itself if it is one, else the next from U+0100.
+_PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
+BYTE_CHARACTERS = {byte: byte for byte in _PRINTABLE} | {
+    byte: 256 + index for index, byte in enumerate(byte for byte in range(256) if byte not in _PRINTABLE)
+}
+
+_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]"
+_LEAD, _CLITIC = r"[^\r\n\p{L}\p{N}]?", "(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+PATTERN = (
+    rf"[\p{{Han}}]+|{_LEAD}{_UPPER}*{_LOWER}+{_CLITIC}|{_LEAD}{_UPPER}+{_LOWER}*{_CLITIC}"
+    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("TOKEN_INSPECTOR_CACHE") or platformdirs.user_cache_dir("token-inspector"))
+
+
+def converted(path: Path, digest: str) -> Tokenizer:
+    """Converting takes seconds, so the result is cached, behind a line with its checksum."""
+    cache = cache_folder() / f"{digest}.tokenizer"
+    with suppress(OSError, ValueError):
+        checksum, _, stored = cache.read_bytes().partition(b"\n")
+        if checksum == _checksum(stored):
+            return Tokenizer.from_str(stored.decode())
+    tokenizer = _convert(path)
+    with suppress(OSError):  # A read-only cache costs only time.
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
+            stored = tokenizer.to_str().encode()
+            (draft := Path(scratch, cache.name)).write_bytes(_checksum(stored) + b"\n" + stored)
+            draft.replace(cache)
+    return tokenizer
+
+
+def _checksum(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
+
+
+def _convert(path: Path) -> Tokenizer:
+    ranks = {}
+    for line in filter(None, path.read_bytes().splitlines()):
+        token, rank = line.split()
+        ranks[base64.b64decode(token, validate=True).decode("latin-1").translate(BYTE_CHARACTERS)] = int(rank)
+    if sorted(ranks.values()) != [*range(max(256, len(ranks)))]:
+        raise ValueError("its ranks are incomplete")
+    merges = [pair for token in sorted(ranks, key=ranks.__getitem__) if (pair := _last_merge(token, ranks))]
+    tokenizer = Tokenizer(models.BPE(ranks, merges, ignore_merges=True, byte_level=True))
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(PATTERN))
+    tokenizer.decoder = decoders.ByteLevel()
+    return tokenizer
+
+
+def _last_merge(token: str, ranks: dict[str, int]) -> tuple[str, str] | None:
+    """tiktoken ranks tokens, not pairs. But a token always forms from one pair: the last when it is encoded alone."""
+    parts, never = [*token], len(ranks)
+    while len(parts) > 2:
+        scores = [ranks.get(parts[index] + parts[index + 1], never) for index in range(len(parts) - 1)]
+        if (best := min(scores)) == never:
+            return None
+        index = scores.index(best)
+        parts[index : index + 2] = [parts[index] + parts[index + 1]]
+    return (parts[0], parts[1]) if len(parts) == 2 else None
