@@ -3,6 +3,7 @@
 import streamlit as st
 
 from inspector.api import preload, routes
+from inspector.ui.draft_route import draft_route
 from inspector.ui.main import main
 
-app = st.App(main, routes=routes, lifespan=preload)
+app = st.App(main, routes=[*routes, draft_route()], lifespan=preload)

@@ -15,7 +15,7 @@ from tests.servers import STREAMLIT, running
 # From the upload, the click, or the end of the typing pause, until the frame that shows `total` has been painted.
 WATCH = """total => {
   performance.clearMarks()
-  for (const type of ["change", "click"]) addEventListener(type, () => performance.mark("began"), true)
+  for (const type of ["input", "click"]) addEventListener(type, () => performance.mark("began"), true)
   const shown = () => [document, ...[...document.querySelectorAll(".st-key-view-main *")].map(node => node.shadowRoot)]
     .some(root => root?.querySelector(`[data-total="${total}"]`))
   window.painted = new Promise(resolve => {

@@ -111,14 +111,19 @@ async def _body(request: Request) -> bytes:
         media_type.startswith("application/") and media_type.endswith("+json")
     ):
         raise _HttpError(415, "Expected request with `Content-Type: application/json`")
-    too_large = _HttpError(413, f"request body too large: the limit is {MAX_BODY_BYTES >> 20} MiB")
-    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise too_large
+    is_declared_too_large = int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES
+    if is_declared_too_large or len(body := await read_up_to_limit(request)) > MAX_BODY_BYTES:
+        raise _HttpError(413, f"request body too large: the limit is {MAX_BODY_BYTES >> 20} MiB")
+    return body
+
+
+async def read_up_to_limit(request: Request) -> bytes:
+    """The body, or just enough of it to show that it is over the limit."""
     chunks, size = [], 0
     async for chunk in request.stream():
-        if (size := size + len(chunk)) > MAX_BODY_BYTES:
-            raise too_large
         chunks.append(chunk)
+        if (size := size + len(chunk)) > MAX_BODY_BYTES:
+            break
     return b"".join(chunks)
 
 

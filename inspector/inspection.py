@@ -1,5 +1,8 @@
 """A count with its working."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from inspector import audit
@@ -16,7 +19,20 @@ from inspector.request.wire import Input, Wire, read
 from inspector.segments import OVERHEAD, Segment, cut
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Tracing makes many short-lived objects, and the collector would walk the whole heap for them again and again."""
+    if was_on := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Inspection:
+    @_collector_paused()
     def __init__(self, encoded: Encoded) -> None:
         model, conversation = encoded.model, encoded.conversation
         self.encoded = encoded

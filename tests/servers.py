@@ -24,10 +24,10 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def running(command, cwd=ROOT, **env):
+def running(command, cwd=ROOT, port=None, **env):
     """Run `command`, which ends with the flag for its port, until it listens."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder, open(log := Path(folder, "log"), "w") as output:
         options = {"cwd": cwd, "env": os.environ | env, "stdout": output, "stderr": output}
         process = subprocess.Popen([*map(str, command), str(port)], stdin=subprocess.DEVNULL, **options)

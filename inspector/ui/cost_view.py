@@ -6,7 +6,7 @@ import streamlit as st
 
 from inspector.cost import dollars
 from inspector.inspection import Inspection
-from inspector.ui import markup, state
+from inspector.ui import components, markup, state
 
 
 def show(inspection: Inspection) -> None:
@@ -32,16 +32,17 @@ def show(inspection: Inspection) -> None:
     price = state.price(inspection)
     each = price.cost(inspection.total, share, output)
     with answer:
-        markup.figures(
+        components.figures(
+            "cost",
             {
                 "Per request": dollars(each),
                 f"For {requests:,} requests": dollars(None if each is None else each * requests),
                 f"Input, {inspection.total:,} tokens": dollars(price.cost(inspection.total, share)),
                 f"Output, {output:,} tokens": dollars(price.cost(0, 0, output)),
-            }
+            },
         )
     origin = f"Reference prices of {reference.provider}" + f" ({reference.source})" * bool(reference.source)
     lines = [f"{origin}." if reference.provider else "No reference price is known for this model."]
     lines += [f"They are the tier for over {reference.tier:,} input tokens."] if reference.tier else []
-    lines += ["Type your own to overwrite them." if price is reference else "Your own prices overwrite them."]
+    lines += ["Type your own to overwrite them." if price == reference else "Your own prices overwrite them."]
     markup.caption(" ".join(lines))

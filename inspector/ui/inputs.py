@@ -1,36 +1,31 @@
 """The input that every page shares: an editor, an upload, and how to read them."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from inspector.counting import encode
-from inspector.errors import InspectorError
 from inspector.formats.thinking import MODES
-from inspector.images import data_url, measure
 from inspector.inspection import Inspection
 from inspector.models.model import Model
 from inspector.request.conversation import Json
-from inspector.request.paste import Paste, check_size, read_paste
-from inspector.request.values import decode
+from inspector.request.paste import Paste, ReadAs, read_paste
 from inspector.request.wire import WIRE_NAMES, read
 from inspector.ui import components, markup, state
-from inspector.ui.examples import as_text, examples
+from inspector.ui.drafts import Draft, draft_of
+from inspector.ui.examples import examples
 
-MAX_UPLOAD_IN_EDITOR = 100_000  # Characters. Laying out more would hold up the tokens.
 _READ_AS = {"auto": "Detect format"} | {str(wire): f"Read as {name}" for wire, name in WIRE_NAMES.items()}
 
 
-def main_draft() -> state.Draft:
-    return state.draft("input", next(iter(examples().values())))
+def main_draft() -> Draft:
+    return draft_of("input", next(iter(examples().values())))
 
 
-def source(draft: state.Draft, height: str, label: str = "Paste text, a request body or a curl command") -> None:
+def source(draft: Draft, height: str, label: str = "Paste text, a request body or a curl command") -> None:
     components.editor(draft, label, height)
     with st.container(horizontal=True, vertical_alignment="center"):
-        # A new key empties the uploader, so that the same file can be given again.
-        key = f"upload-{draft.key}-{draft.uploads}"
-        st.file_uploader(
-            "Upload a file", key=key, on_change=_upload, args=(draft, key), label_visibility="collapsed", width=96
-        )
+        components.upload_button(draft)
         st.selectbox(
             "Read as",
             [*_READ_AS],
@@ -56,25 +51,6 @@ def source(draft: state.Draft, height: str, label: str = "Paste text, a request 
         markup.error(draft.problem)
 
 
-def _upload(draft: state.Draft, key: str) -> None:
-    if (file := st.session_state[key]) is None:
-        return
-    draft.uploads += 1
-    data = file.getvalue()
-    try:
-        check_size(len(data))
-        text = _image_request(data, file.type) if measure(data) else decode(data)
-    except InspectorError as error:
-        draft.problem = f"{file.name} was not loaded. {error}"
-    else:
-        draft.load(text, held=file.name if len(text) > MAX_UPLOAD_IN_EDITOR else None)
-
-
-def _image_request(data: bytes, media_type: str) -> str:
-    image = {"type": "image_url", "image_url": {"url": data_url(data, media_type)}}
-    return as_text({"messages": [{"role": "user", "content": [image]}]})
-
-
 def thinking_control() -> None:
     modes = ["As requested", *map(str.capitalize, MODES)]
     hint = "Mapped to the model's own switches. A level that it lacks means On."
@@ -86,17 +62,31 @@ def thinking() -> str | None:
     return chosen if chosen in MODES else None
 
 
-def pasted(draft: state.Draft) -> Paste:
-    read_as = st.session_state.get(f"read-as-{draft.key}", "auto")
-    return state.remember(f"paste {draft.key}", (draft.text, read_as), lambda: read_paste(draft.text, read_as))
+@dataclass(frozen=True)
+class Reading:
+    """How this visitor's input is read now. It works outside a rerun too, where there is no session state."""
+
+    memory: state.Memory
+    key: str
+    read_as: ReadAs
+    thinking: str | None
+
+    def paste(self, text: str) -> Paste:
+        return self.memory.remember(f"paste {self.key}", (text, self.read_as), lambda: read_paste(text, self.read_as))
+
+    def inspect(self, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
+        return Inspection(encode(read(paste.value, paste.wire), model, self.thinking, template_args))
+
+    def inspected(self, slot: str, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
+        """Inspect only when something has changed, so that switching a view never tokenizes again."""
+        # Bodies that differ only in key order, or in 1 and 1.0, are equal to Python. So a new paste is a change.
+        key = id(paste), paste, model, self.thinking, repr(template_args)
+        return self.memory.remember(slot, key, lambda: self.inspect(paste, model, template_args))
 
 
-def inspect_now(paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
-    return Inspection(encode(read(paste.value, paste.wire), model, thinking(), template_args))
+def reading(key: str = "input") -> Reading:
+    return Reading(state.memory(), key, st.session_state.get(f"read-as-{key}", "auto"), thinking())
 
 
-def inspected(slot: str, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
-    """Inspect only when something has changed, so that switching a view never tokenizes again."""
-    # Bodies that differ only in key order, or in 1 and 1.0, are equal to Python. So a new paste is always a change.
-    key = id(paste), paste, model, thinking(), repr(template_args)
-    return state.remember(slot, key, lambda: inspect_now(paste, model, template_args))
+def pasted(draft: Draft) -> Paste:
+    return reading(draft.key).paste(draft.text)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from inspector.errors import InspectorError
 from inspector.ui import components, markup
+from inspector.ui.drafts import drafts
 from inspector.ui.screens import compare, learn, trim, workbench
 
 
@@ -18,9 +19,11 @@ def main() -> None:
         st.Page(learn.show, title="Learn", url_path="learn"),
     ]
     page = st.navigation(pages, position="top")
+    # Taken first: an edit that arrives during this run gets a run of its own.
+    revisions = {key: draft.revision for key, draft in drafts().items()}
     with st.container():
         try:
             page.run()
         except InspectorError as error:
             markup.error(error)
-    components.settled()
+    components.settled(revisions)

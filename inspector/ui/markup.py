@@ -26,12 +26,6 @@ def figure(value: str, detail: str) -> None:
     st.html(f'<b class="ti-figure">{escape(value)}</b><div class="ti-caption">{escape(detail)}</div>')
 
 
-def figures(values: dict[str, str]) -> None:
-    """A row of labelled figures, the first of them large."""
-    cells = (f"<div><small>{escape(name)}</small><b>{escape(value)}</b></div>" for name, value in values.items())
-    st.html(f'<div class="ti-figures" aria-live="polite">{"".join(cells)}</div>')
-
-
 def notes(items: Sequence[Note]) -> None:
     """Notes that say the same of many paths share a line."""
     paths: defaultdict[str, list[str]] = defaultdict(list)

@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,20 @@ from inspector.inspection import Inspection
 _GROUPINGS = {"kind": breakdown.by_kind, "message": breakdown.by_message, "tool": breakdown.by_tool}
 
 
-def pack(inspection: Inspection, look: dict[str, Any], with_groups: bool, marks: np.ndarray | None) -> bytes:
+class Look(NamedTuple):
+    height: str
+    size: Literal["full", "prompt", "line"] = "full"  # With its breakdown, with only its controls, or bare.
+    ids: bool = False
+    spaces: bool = False
+
+
+def pack(inspection: Inspection, look: Look, marks: np.ndarray | None = None, **extra: Any) -> bytes:
     ids, boundaries, vocabulary = inspection.encoded.ids, inspection.boundaries, inspection.encoded.model.vocabulary
     texts = [segment.text.encode() for segment in inspection.segments]
     used = np.flatnonzero(np.bincount(ids, minlength=1))
     header = {
         "id": uuid.uuid4().hex,
-        "look": look,
+        "look": look._asdict(),
         "total": inspection.total,
         "count": len(ids),
         "verbatim": boundaries.verbatim,
@@ -31,7 +38,8 @@ def pack(inspection: Inspection, look: dict[str, Any], with_groups: bool, marks:
             (segment.kind, segment.path, segment.tokens, segment.first_token, len(text))
             for segment, text in zip(inspection.segments, texts, strict=True)
         ],
-        "groups": _groups(inspection) if with_groups else None,
+        "groups": _groups(inspection) if look.size == "full" and inspection.encoded.conversation else None,
+        **extra,
     }
     head = json.dumps(header, separators=(",", ":")).encode()
     numbers = [ids, boundaries.ends, *([] if boundaries.verbatim else [boundaries.starts])]

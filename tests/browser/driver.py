@@ -38,9 +38,9 @@ class Tab:
         (editor or self.editor).fill(value if isinstance(value, str) else json.dumps(value))
         self.settle()
 
-    def upload(self, data, name="input.txt", place=0):
+    def upload(self, data, name="input.txt", within="upload-input"):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-        self.page.locator("input[type=file]").nth(place).set_input_files(file)
+        self.page.locator(f".st-key-{within} input[type=file]").set_input_files(file)
 
     def paste(self, text):
         self.page.evaluate("text => navigator.clipboard.writeText(text)", text)

@@ -106,11 +106,33 @@ def test_typing_loses_no_keystroke_caret_or_undo(visit):
 
 def test_a_stale_result_is_marked(visit):
     tab = visit()
-    opacity = "getComputedStyle(document.querySelector('.st-key-result-summary')).opacity"
+    opacity = "getComputedStyle(document.querySelector('.st-key-headline')).opacity"
     while_typing = f"area => {{ area.value = 'x'; area.dispatchEvent(new Event('input')); return {opacity} }}"
     assert float(tab.editor.evaluate(while_typing)) < 0.5
     tab.settle()
     assert (tab.total.inner_text(), tab.page.evaluate(opacity)) == ("1", "1")
+
+
+def test_the_input_survives_a_restart_of_the_server(visit):
+    with running(STREAMLIT) as server:
+        tab = visit(server=server)
+        tab.enter("before")
+    tab.editor.fill("typed while it was down")
+    with running(STREAMLIT, port=server.port):
+        expect(tab.total).to_have_text("23", timeout=90_000)
+        expect(tab.editor).to_have_value("typed while it was down")
+
+
+def test_edits_of_any_characters_arrive_whole(visit):
+    tab = visit()
+    for text in ("aéb😀c", "aèb😁c", "😁", "😁😁", "", "x"):
+        tab.enter(text)
+        expect(tab.total).to_have_text(str(len(text.encode())))
+        expect(tab.prompt).to_have_text(text)
+
+
+def test_a_draft_needs_its_token(site):
+    assert httpx.post(f"{site.url}/_inspector/draft", headers={"X-Draft": "guess"}).status_code == 404
 
 
 def test_uploads(visit):
@@ -125,6 +147,8 @@ def test_uploads(visit):
     assert len(tab.editor.input_value()) < 3000
     tab.open("Undo", "button")
     expect(tab.editor).to_have_value("a\né")
+    tab.upload(b" " * (32 * 2**20 + 1))
+    expect(tab.error).to_contain_text("32 MiB")
     tab.upload(picture(56, 56), "photo.png")
     expect(tab.total).to_have_text("12")
 
@@ -154,7 +178,7 @@ def test_images(visit):
     expect(linked).to_contain_text("flat 1,024")
     tab.type_number("Width", 29)
     expect(own).to_contain_text("2 × 28 = 56")
-    tab.upload(picture(280, 28), "own.png", place=1)
+    tab.upload(picture(280, 28), "own.png", within="own-image")
     expect(own).to_contain_text("10 × 1 = 10")
 
 

@@ -37,9 +37,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 return obj[attribute] if attribute in obj else self.undefined(None, obj, attribute)
             if attribute in _DICT_READERS:
                 return getattr(obj, attribute)
-        elif (kind is LoopContext and attribute in _LOOP_FIELDS) or (
-            attribute in _STR_READERS and kind in (str, Traced)
-        ):
+        elif attribute in _ALWAYS_SAFE.get(kind, ()):
             return getattr(obj, attribute)
         elif kind is Namespace and not attribute.startswith("_"):
             value = getattr(obj, attribute, self)

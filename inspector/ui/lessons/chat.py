@@ -8,7 +8,9 @@ from inspector.formats.jinja.format import JinjaFormat
 from inspector.models.model import Model
 from inspector.request.paste import read_paste
 from inspector.ui import components, markup, state
+from inspector.ui.drafts import draft_of
 from inspector.ui.lessons.short import inspected
+from inspector.ui.payload import Look
 
 HEIGHT = "17rem"
 
@@ -18,7 +20,7 @@ def show(model: Model, key: str, example: str) -> None:
     with st.container(key="linked"):
         left, right = st.columns(2)
         with left:
-            text = components.editor(state.draft(key, example), "The request", HEIGHT, link="json")
+            text = components.editor(draft_of(key, example), "The request", HEIGHT, link="json")
         with right:
             if isinstance(chat_format, JinjaFormat):
                 model = _with_edited_template(model, chat_format, key)
@@ -29,12 +31,12 @@ def show(model: Model, key: str, example: str) -> None:
             with st.container():
                 markup.figure(f"{result.total:,} tokens", f"{result.overhead:,} of them are the template's own")
                 markup.notes(result.notes)
-            components.token_view(result, key, "17rem", "prompt", spaces=True)
+            components.token_view(result, key, Look("17rem", "prompt", spaces=True))
 
 
 def _with_edited_template(model: Model, chat_format: JinjaFormat, key: str) -> Model:
     original = chat_format.templates.get("default", "")
-    draft = state.draft(f"{key}-{abs(hash(original))}", original)
+    draft = draft_of(f"{key}-{abs(hash(original))}", original)
     is_trusted = state.is_trusted()
     source = components.editor(draft, "The template", HEIGHT, link="template", read_only=not is_trusted)
     if not is_trusted:

@@ -11,6 +11,7 @@ from inspector.teaching.merges import merge_steps, unigram_scores
 from inspector.teaching.stages import words
 from inspector.ui import components, markup
 from inspector.ui.lessons.short import edited, inspected
+from inspector.ui.payload import Look
 
 MAX_CHARACTERS = 500
 _EXPLANATIONS = {
@@ -45,7 +46,7 @@ def show(model: Model, key: str, example: str) -> None:
         with st.container():
             (_merges if vocabulary.engine.algorithm == "BPE" else _pieces)(vocabulary, word)
         st.markdown(f"**5. Ids.** The whole text is {result.total:,} tokens.")
-        components.token_view(result, key, "14rem", "line", ids=True)
+        components.token_view(result, key, Look("14rem", "line", ids=True))
 
 
 def _merges(vocabulary: Vocabulary, word: str) -> None:

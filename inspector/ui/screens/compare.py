@@ -15,6 +15,7 @@ from inspector.notes import Note
 from inspector.request.paste import Paste
 from inspector.request.wire import read
 from inspector.ui import components, inputs, markup, picker, state
+from inspector.ui.payload import Look
 
 
 def show() -> None:
@@ -77,11 +78,11 @@ def _row(paste: Paste, entry: Entry) -> Row:
     try:
         model = picker.loaded(entry)
         key = id(paste), paste, inputs.thinking()
-        row = state.remember(f"row {entry.id}", key, lambda: row_of(inputs.inspect_now(paste, model)))
+        row = state.remember(f"row {entry.id}", key, lambda: row_of(inputs.reading().inspect(paste, model)))
     except InspectorError as error:
         return Row(entry.id, error=str(error))
     total = row.total or 0
-    return replace(row, cost=state.own_price(entry.id, price_of(entry, total)).cost(total))
+    return replace(row, cost=replace(price_of(entry, total), **state.own_rates(entry.id)).cost(total))
 
 
 def _table(entries: list[Entry], rows: list[Row], remarks: dict[str, str]) -> None:
@@ -123,7 +124,8 @@ def _side_by_side(paste: Paste, entries: list[Entry]) -> None:
     if not names:
         return
     results = [
-        inputs.inspected(f"side {place}", paste, picker.loaded(options[name])) for place, name in enumerate(names)
+        inputs.reading().inspected(f"side {place}", paste, picker.loaded(options[name]))
+        for place, name in enumerate(names)
     ]
     is_text = paste.wire == "text" and len(results) > 1
     marks = state.remember("marks", results, partial(differing_ends, results)) if is_text else [None] * len(results)
@@ -132,4 +134,4 @@ def _side_by_side(paste: Paste, entries: list[Entry]) -> None:
     for place, (column, result) in enumerate(zip(st.columns(len(results)), results, strict=True)):
         with column:
             markup.caption(f"{options[result.model].title}: {result.total:,} tokens")
-            components.token_view(result, f"side-{place}", "26rem", "prompt", marks=marks[place])
+            components.token_view(result, f"side-{place}", Look("26rem", "prompt"), marks=marks[place])

@@ -13,7 +13,9 @@ from inspector.inspection import Inspection
 from inspector.models.catalog import Entry
 from inspector.terminal import visible
 from inspector.ui import components, inputs, markup, picker, state
+from inspector.ui.drafts import Draft, draft_of, drafts
 from inspector.ui.examples import as_text
+from inspector.ui.payload import Look
 
 
 def show() -> None:
@@ -36,7 +38,7 @@ def _switch_off(entry: Entry) -> None:
         try:
             with st.container():
                 paste, model = inputs.pasted(draft), picker.wait_for(entry)
-                whole = inputs.inspected("inspection", paste, model)
+                whole = inputs.reading().inspected("inspection", paste, model)
             if whole.encoded.conversation is None:
                 raise InputError("Trimming needs a request with messages, and this is plain text.")
             with left.container(key="result-switches"):
@@ -54,18 +56,18 @@ def _switch_off(entry: Entry) -> None:
             trimmed = state.remember(
                 "trimmed", key, lambda: paste._replace(value=trimming.without(paste.value, removed))
             )
-            result = inputs.inspected("trimmed inspection", trimmed, model) if removed else whole
+            result = inputs.reading().inspected("trimmed inspection", trimmed, model) if removed else whole
         except InspectorError as error:
             return picker.explain(error)
-        markup.figures(_saving(whole, result, budget))
+        components.figures("saving", _saving(whole, result, budget))
         text = partial(as_text, trimmed.value)
         st.download_button("Download the trimmed request", text, "trimmed.json", "application/json", on_click="ignore")
         with st.container():
             markup.notes(result.notes)
-        components.token_view(result, "trimmed", "max(28rem, 100vh - 22.5rem)")
+        components.token_view(result, "trimmed", Look("max(28rem, 100vh - 22.5rem)"))
 
 
-def _switches(whole: Inspection, units: list[trimming.Unit], draft: state.Draft) -> list[trimming.Unit]:
+def _switches(whole: Inspection, units: list[trimming.Unit], draft: Draft) -> list[trimming.Unit]:
     owners = {path: index for index, unit in enumerate(units) for path in unit.paths}
     sizes: Counter[int | None] = Counter()
     for segment in whole.segments:
@@ -103,10 +105,10 @@ def _saving(whole: Inspection, trimmed: Inspection, budget: int | None) -> dict[
 
 def _before_and_after(entry: Entry) -> None:
     first = inputs.main_draft()
-    if "after" not in state.drafts():
-        state.draft("after", first.text).held = first.held
-    drafts = {"Before": first, "After": state.drafts()["after"]}
-    for column, (name, draft) in zip(st.columns(2, gap="medium"), drafts.items(), strict=True):
+    if "after" not in drafts():
+        draft_of("after", first.text).held = first.held
+    versions = {"Before": first, "After": drafts()["after"]}
+    for column, (name, draft) in zip(st.columns(2, gap="medium"), versions.items(), strict=True):
         with column:
             st.markdown(f"**{name}**")
             inputs.source(draft, "14rem", label=name)
@@ -114,9 +116,9 @@ def _before_and_after(entry: Entry) -> None:
         results = []
         try:
             model = picker.wait_for(entry)
-            for name, draft in drafts.items():
+            for name, draft in versions.items():
                 try:
-                    results.append(inputs.inspected(f"version {name}", inputs.pasted(draft), model))
+                    results.append(inputs.reading().inspected(f"version {name}", inputs.pasted(draft), model))
                 except InputError as error:
                     raise InputError(f"{name}: {error}") from None
         except InspectorError as error:
@@ -128,14 +130,15 @@ def _before_and_after(entry: Entry) -> None:
 def _difference(before: Inspection, after: Inspection, found: Difference) -> None:
     price, shared = state.price(after), found.shared_tokens
     fresh, cached = price.cost(shared), price.cost(shared, cached_share=1)
-    markup.figures(
+    components.figures(
+        "difference",
         {
             "Change in tokens": f"{after.total - before.total:+,}",
             "Before → after": f"{before.total:,} → {after.total:,}",
             "Shared prefix": f"{shared:,} ({shared / (after.total or 1):.0%})",
             "It breaks at": _break(found),
             "A prefix cache could save": dollars(None if fresh is None or cached is None else fresh - cached),
-        }
+        },
     )
     rows = [
         {
@@ -155,7 +158,7 @@ def _difference(before: Inspection, after: Inspection, found: Difference) -> Non
     for column, name, result in zip(st.columns(2, gap="medium"), ("before", "after"), (before, after), strict=True):
         with column:
             markup.notes(result.notes)
-            components.token_view(result, name, "24rem", "prompt")
+            components.token_view(result, name, Look("24rem", "prompt"))
 
 
 def _break(found: Difference) -> str:

@@ -1,16 +1,20 @@
 """Inspect: the input, the total and the working, on one screen."""
 
+from dataclasses import dataclass, replace
+
 import streamlit as st
 
 from inspector.cost import dollars
 from inspector.errors import InputError, InspectorError
 from inspector.inspection import Inspection
 from inspector.models.catalog import Entry, known
+from inspector.models.model import Model
 from inspector.request.conversation import Json
 from inspector.request.paste import Paste
 from inspector.request.values import parse_json
 from inspector.request.wire import WIRE_NAMES
 from inspector.ui import components, cost_view, export_view, image_view, inputs, markup, picker, state
+from inspector.ui.payload import Look, pack
 
 COLUMNS = (42, 58)
 TABS = ("Tokens", "Images", "Cost", "Export", "API")
@@ -34,21 +38,48 @@ def show() -> None:
         inputs.source(draft, "max(20rem, 100vh - 14.2rem)")
 
     summary, results = headline.container(key="result-summary"), right.container(key="result-working")
-    paste = inspection = None
+    paste = live = inspection = None
+    revision, text = draft.revision, draft.text
     # One place for whatever there is to say, so that the tabs below it keep their state.
     with results.container():
         try:
-            paste = inputs.pasted(draft)
+            paste = inputs.reading().paste(text)
             _offer_own_model(paste, entry)
-            inspection = inputs.inspected("inspection", paste, picker.wait_for(entry), _template_args())
+            live = _Live(inputs.reading(), picker.wait_for(entry), _template_args(), state.own_rates(entry.id))
+            inspection = live.inspection(text)
+            draft.preview = live.packed
         except InspectorError as error:
             picker.explain(error)
         picker.notice()
         markup.notes(inspection.notes if inspection else [])
     with summary:
-        markup.figures(_headline(paste, inspection))
+        components.figures("headline", _headline(paste, inspection, state.own_rates(entry.id)), revision)
     with results:
-        _working(paste, inspection)
+        _working(paste, inspection, live.packed(text, revision) if live and inspection else b"")
+
+
+@dataclass(frozen=True)
+class _Live:
+    """The total and the tokens of any text under this run's settings, for this run and for the edits after it."""
+
+    reading: inputs.Reading
+    model: Model
+    template_args: Json | None
+    rates: Json
+
+    def inspection(self, text: str) -> Inspection:
+        return self.reading.inspected("inspection", self.reading.paste(text), self.model, self.template_args)
+
+    def packed(self, text: str, revision: int) -> bytes:
+        inspection = self.inspection(text)
+        lines = len({note.message for note in inspection.notes})
+        look = Look(f"max(30rem, 100vh - {14.6 + min(6.2, 1.4 * lines + 1.3 * bool(lines)):.1f}rem)")
+        figures = [*_headline(self.reading.paste(text), inspection, self.rates).items()]
+        return self.reading.memory.remember(
+            "view main",
+            (inspection, revision, figures),
+            lambda: pack(inspection, look, figures=figures, revision=revision),
+        )
 
 
 def _template_args() -> Json | None:
@@ -65,19 +96,19 @@ def _offer_own_model(paste: Paste, entry: Entry) -> None:
         st.button(f"The body names {own.title}: count with it", on_click=picker.choose, args=(own,))
 
 
-def _headline(paste: Paste | None, inspection: Inspection | None) -> dict[str, str]:
+def _headline(paste: Paste | None, inspection: Inspection | None, rates: Json) -> dict[str, str]:
     read_as = {"Read as": WIRE_NAMES[paste.wire]} if paste else {}
     if inspection is None:
         return {"Tokens": "–"} | read_as
     total, window = inspection.total, inspection.context_window
-    figures = {"Tokens": f"{total:,}", "Input cost": dollars(state.price(inspection).cost(total))}
+    figures = {"Tokens": f"{total:,}", "Input cost": dollars(replace(inspection.price, **rates).cost(total))}
     if window:
         share = "<0.01%" if 0 < total < window / 10_000 else f"{total / window:.2%}"
         figures[f"Of {window:,} context"] = share + " ⚠ too long" * (total > window)
     return figures | ({"Thinking": inspection.thinking} if inspection.thinking else {}) | read_as
 
 
-def _working(paste: Paste | None, inspection: Inspection | None) -> None:
+def _working(paste: Paste | None, inspection: Inspection | None, packed: bytes) -> None:
     tokens, images, cost, export, api = st.tabs(TABS, key="tab", on_change="rerun")
     if images.open:
         with images:
@@ -87,8 +118,7 @@ def _working(paste: Paste | None, inspection: Inspection | None) -> None:
     if paste is None or inspection is None:
         return
     with tokens:  # Always drawn, so that it keeps its place and its settings.
-        room = 14.6 + min(6.2, 1.4 * len({note.message for note in inspection.notes}) + 1.3 * bool(inspection.notes))
-        components.token_view(inspection, "main", f"max(30rem, 100vh - {room:.1f}rem)")
+        components.packed_view("main", packed)
     if cost.open:
         with cost:
             cost_view.show(inspection)

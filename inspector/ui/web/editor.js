@@ -1,19 +1,20 @@
 // A text area that reports as you type. A rerun never writes to it, so the caret and the undo history stay.
 
-const PAUSE_MS = 200
+const PAUSE_MS = 150
 const LONG_BASE64 = /(?<=;base64,|"data":\s{0,2}")[A-Za-z0-9+/=_-]{300}[A-Za-z0-9+/=_-]*/g
 const FOLD = /‹base64 #(\d+), [\d.,]+ KB›/g
 const SLOW_TO_INSERT = 50_000
 
-class Editor {
+class Editor extends Sender {
   constructor() {
+    super()
     this.area = Object.assign(element("textarea"), { spellcheck: false, autocapitalize: "off", dir: "ltr" })
     this.folds = []
-    this.version = -1 // Counts the texts that the server has loaded.
-    this.revision = this.sent = this.answered = 0 // Count the edits.
     this.area.addEventListener("input", () => this.edited())
     this.area.addEventListener("blur", () => this.send())
     this.area.addEventListener("paste", event => this.pasted(event))
+    this.area.addEventListener("dragover", event => event.dataTransfer.types.includes("Files") && event.preventDefault())
+    this.area.addEventListener("drop", event => this.dropped(event))
     for (const type of ["copy", "cut"]) this.area.addEventListener(type, event => this.copied(event))
     for (const type of ["click", "keyup"]) this.area.addEventListener(type, () => this.caretMoved())
     window.addEventListener("ti-token-chosen", event => this.reveal(event.detail))
@@ -21,20 +22,20 @@ class Editor {
 
   show(parent, data, setStateValue) {
     this.options = data
-    this.report = edit => setStateValue("edit", edit)
+    this.rerun = revision => this.area.isConnected && setStateValue("revision", revision)
     if (this.area.parentNode !== parent) parent.append(this.area)
     Object.assign(this.area, { ariaLabel: data.label, placeholder: data.placeholder, readOnly: data.readOnly })
     this.area.style.setProperty("--height", data.height)
-    if (data.version > this.version) {
-      this.version = data.version
+    const isForgotten = this.token !== null && this.token !== data.token // The server has restarted.
+    if (isForgotten ? this.isPartial : data.version > this.version) {
       this.area.value = this.folded(data.text)
       this.area.scrollTop = 0
-      this.revision = this.sent = this.answered = data.revision
-    } else if (this.revision > data.revision && this.lastParent !== parent) {
-      this.sent = data.revision // The page changed before the last edit arrived.
-      this.send()
+      this.isPartial = data.readOnly
     }
-    this.lastParent = parent
+    if (isForgotten || data.version > this.version) this.startFrom(data.token, data.version)
+    if (isForgotten) this.edited()
+    else if (this.parent !== parent && this.isAhead()) this.queue.then(() => this.rerun(this.sent)) // The page has changed.
+    this.parent = parent
     markStale()
   }
 
@@ -51,9 +52,20 @@ class Editor {
 
   send() {
     if (this.sent === this.revision) return
-    this.sent = this.revision
     performance.mark("ti-sent")
-    this.report({ text: this.unfolded(this.area.value), version: this.version, revision: this.revision })
+    this.sendText(this.unfolded(this.area.value))
+  }
+
+  upload(file, name = file.name) {
+    this.send()
+    this.sendFile(name, file, this.options.maxBytes)
+    markStale()
+  }
+
+  dropped(event) {
+    if (!event.dataTransfer.files.length) return
+    event.preventDefault()
+    this.upload(event.dataTransfer.files[0])
   }
 
   folded(text) {
@@ -73,10 +85,7 @@ class Editor {
       // Too long to edit: the server holds it like an upload, and sends back its start.
       event.preventDefault()
       const whole = area.value.slice(0, area.selectionStart) + text + area.value.slice(area.selectionEnd)
-      this.sent = ++this.revision
-      area.readOnly = true
-      markStale()
-      this.report({ text: this.unfolded(whole), version: this.version, revision: this.revision, hold: true })
+      this.upload(new Blob([this.unfolded(whole)]), "The pasted text")
     } else if (short !== text) {
       event.preventDefault()
       // Only this command keeps the undo history, but it takes seconds over thousands of lines.

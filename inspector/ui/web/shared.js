@@ -9,11 +9,27 @@ function element(tag, className, text) {
 
 const number = value => value.toLocaleString("en-US")
 
+// A hidden tab paints nothing, so do not wait for it.
+const afterPaint = then => (document.hidden ? then() : requestAnimationFrame(() => setTimeout(then)))
+
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true })
+
+// The JSON at the start of what inspector/ui/payload.py packs.
+function readHeader(packed) {
+  const length = new DataView(packed.buffer, packed.byteOffset).getUint32(0, true)
+  return { ...JSON.parse(utf8.decode(packed.subarray(4, 4 + length))), offset: 4 + length }
+}
+
 // Editors outlive reruns and page changes here, by key.
 const editors = (window.tokenInspectorEditors ??= new Map())
 
-// Results are dimmed from the first keystroke until the server has answered the last one.
+// What draws the reply to an edit, ahead of the rerun.
+const previewers = (window.tokenInspectorPreviewers ??= new Map())
+
+// Results are dimmed from the first keystroke until they belong to the last one.
 function markStale() {
-  const behind = [...editors.values()].some(editor => editor.isAhead())
-  document.documentElement.classList.toggle("ti-stale", behind)
+  const ahead = [...editors.values()].filter(editor => editor.isAhead())
+  const { classList } = document.documentElement
+  classList.toggle("ti-stale", ahead.length > 0)
+  classList.toggle("ti-previewed", ahead.length > 0 && ahead.every(editor => editor.previewed === editor.revision))
 }

@@ -27,7 +27,7 @@ class TokenView {
 
   show(packed) {
     const header = readHeader(packed)
-    if (header.id === this.tokens?.id) return
+    if (header.id === this.tokens?.id || header.revision < this.tokens?.revision) return
     if (!this.tokens) {
       for (const name of ["ids", "spaces"]) this[name] = this.root.querySelector(`[name=${name}]`).checked = header.look[name]
     }
@@ -204,5 +204,6 @@ export default function ({ parentElement, data }) {
   const root = parentElement.querySelector(".view")
   root.view ??= new TokenView(root)
   root.view.show(data)
+  if (root.view.tokens.figures) previewers.set("view", packed => root.view.show(packed))
   return () => root.isConnected || window.removeEventListener("ti-field-chosen", root.view.onField)
 }

@@ -1,7 +1,5 @@
 // The inspection, as inspector/ui/payload.py packs it.
 
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true })
-
 // The first index whose value is above `value`.
 function firstAbove(sorted, value) {
   let [low, high] = [0, sorted.length]
@@ -11,11 +9,6 @@ function firstAbove(sorted, value) {
     else low = middle + 1
   }
   return low
-}
-
-function readHeader(packed) {
-  const length = new DataView(packed.buffer, packed.byteOffset).getUint32(0, true)
-  return { ...JSON.parse(utf8.decode(packed.subarray(4, 4 + length))), offset: 4 + length }
 }
 
 class Tokens {

@@ -1,0 +1,9 @@
+// The button that gives a file to an editor.
+
+export default function ({ parentElement, data }) {
+  const input = parentElement.querySelector("input")
+  input.onchange = () => {
+    if (input.files.length) editors.get(data).upload(input.files[0])
+    input.value = "" // So that the same file can be given again.
+  }
+}
