@@ -60,6 +60,11 @@ def test_what_cannot_be_followed_is_untraced_not_guessed():
     assert noted(inspection, "untraced") == [None, CONTENT]
 
 
+def test_a_template_that_writes_nothing():
+    inspection = through("{# #}", [user("a")])
+    assert (inspection.total, inspection.segments, noted(inspection, "dropped")) == (0, [], [CONTENT])
+
+
 def test_part_of_a_message_left_out():
     inspection = through(each("m.content.split('</think>')[-1]"), [assistant("<think>why</think>so")])
     assert texts(inspection) == {CONTENT: "so"}

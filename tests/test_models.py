@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from tokenizers import Tokenizer, models
 
 from inspector import InspectorError, count, inspect
 from inspector.cost import Price, dollars, price_of
@@ -29,8 +30,9 @@ def test_the_hosted_models_and_their_prices_are_the_specified_ones():
 
 def test_a_model_is_named_by_id_or_repo_in_any_case():
     assert known(GLM.lower()) is known("ZAI-ORG/glm-5.2") is known(GLM)
-    with pytest.raises(UnknownModelError):
-        count("a", "no such model")
+    for name in ("no such model", "a/b--c", "a/../b", "a/b."):
+        with pytest.raises(UnknownModelError):
+            count("a", name)
 
 
 def test_a_bodys_model_is_never_a_path(own_models):
@@ -85,6 +87,12 @@ def test_a_damaged_local_file_is_named(name, tmp_path):
 @pytest.mark.parametrize("pair", [(DEEPSEEK, DEEPSEEK_PRO), (KIMI_K2, KIMI_K3)])
 def test_one_vocabulary_file_is_one_engine(pair):
     assert need(pair[0]).vocabulary.engine is need(pair[1]).vocabulary.engine
+
+
+def test_a_tokenizer_that_cannot_encode_a_text_says_so(tmp_path):
+    Tokenizer(models.Unigram([("a", 0.0)])).save(tmp_path / "tokenizer.json")
+    with pytest.raises(InspectorError, match="cannot encode"):
+        count("b", tmp_path)
 
 
 def test_cost(own_models):

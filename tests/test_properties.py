@@ -35,10 +35,10 @@ def test_both_wire_formats_agree_and_every_text_is_found(model):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_a_mutated_request_is_counted_or_refused(model, seeds=range(250)):
+def test_a_mutated_request_is_counted_or_refused(model):
     need(model)
     counted = 0
-    for seed in seeds:
+    for seed in range(250):
         rng = random.Random(seed)
         body = generate.conversation(rng)
         body = generate.mutated(rng, generate.as_messages(body) if seed % 3 == 0 else body)
@@ -47,13 +47,13 @@ def test_a_mutated_request_is_counted_or_refused(model, seeds=range(250)):
             assert_adds_up(inspection)
             assert json.loads(to_json(inspection))["total"] == count(body, model)
             counted += 1
-    assert counted > len(seeds) / 10
+    assert counted > 25
 
 
-def test_a_mutated_paste_is_read_or_refused(seeds=range(3000)):
+def test_a_mutated_paste_is_read_or_refused():
     wrappers = ["{}", "```json\n{}\n```", "curl https://example.invalid/v1/messages -d '{}'", "curl x -d @- <<E\n{}\nE"]
     outcomes = set()
-    for seed in seeds:
+    for seed in range(3000):
         rng = random.Random(seed)
         text = rng.choice(wrappers).format(json.dumps(generate.mutated(rng, generate.conversation(rng))))
         for _ in range(rng.randint(0, 2)):

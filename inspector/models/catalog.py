@@ -14,7 +14,7 @@ from inspector.errors import InputError, InspectorError, UnknownModelError
 DEFAULT_MODEL = "GLM-5.2-3BIT-REAP"
 FORMATS = ("jinja", "deepseek-v4", "kimi-k3", "kimi-k2", "text")
 
-_REPO = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_REPO = re.compile(r"(?!.*(?:--|\.\.|\.git$))\w[\w.-]*\b/\w[\w.-]{0,95}\b", re.ASCII)  # The Hub's own rules.
 _FIELD_TYPES = {"context": int, "served": bool, "price": dict, "thinking": dict} | dict.fromkeys(
     ("id", "name", "repo", "revision", "folder", "format", "tested", "caveat"), str
 )

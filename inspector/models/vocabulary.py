@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding
 
+from inspector.errors import InputError
 from inspector.models.conversion import BYTE_CHARACTERS
 from inspector.models.engine import Engine
 
@@ -34,7 +35,10 @@ class Vocabulary:
         self._lengths = np.full(self.size, -1, np.int32)
 
     def encode(self, text: str) -> Ids:
-        return ids_of(self.engine.compiled.encode(text, add_special_tokens=False))
+        try:
+            return ids_of(self.engine.compiled.encode(text, add_special_tokens=False))
+        except ValueError as error:  # As from a vocabulary that meets a new character, and has no unknown token.
+            raise InputError(f"The model's tokenizer cannot encode this text: {error}") from None
 
     def encode_pieces(self, pieces: Sequence[str]) -> Ids:
         raise NotImplementedError("Only a tiktoken vocabulary is encoded piece by piece")

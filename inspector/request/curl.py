@@ -11,7 +11,7 @@ _DATA_FLAG = re.compile(r"--(?:data(?:-raw|-binary|-ascii)?|json)(?:=|\Z)|-[sSLk
 _HEREDOC = re.compile(r"<<-?\s*['\"\\]?(\w+)['\"]?[^\n]*\n(.*?)\n[ \t]*\1\b", re.DOTALL)
 # `shlex` takes seconds over a pasted image, and knows neither $'…' nor the line continuations of Windows.
 _PIECE = re.compile(
-    r"""(?P<gap>\s+|[\\^`][ \t]*\r?\n)
+    r"""(?P<gap>\s+|[\\^`][ \t]*\n)
       | '(?P<single>[^']*)'
       | \$'(?P<ansi>(?:[^'\\]++|\\.)*+)'
       | "(?P<double>(?:[^"\\]++|\\.)*+)"
@@ -65,7 +65,7 @@ def _words(text: str, start: int) -> Iterator[str]:
                 yield "".join(word)
             word = []
         elif kind == "double":
-            word.append(re.sub(r'\\(?:\r?\n|(["\\$`]))', r"\1", piece[kind]))
+            word.append(re.sub(r'\\(?:\n|(["\\$`]))', r"\1", piece[kind]))
         else:
             word.append(_ANSI_ESCAPE.sub(_unescape, piece[kind]) if kind == "ansi" else piece[kind])
     if word:

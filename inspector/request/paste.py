@@ -12,10 +12,11 @@ from inspector.request.wire import Input, Wire, as_body, recognise
 
 ReadAs = Literal["auto", "request"] | Wire
 
-_FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w+ -]*\r?$", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w+ -]*$", re.MULTILINE)
 _BLANK = re.compile(r"[\s\ufeff]*")
+_COMMENTS = re.compile(r"(?:(?://|#).*+\s*+|/\*(?s:.*?)\*/\s*+)*+")
 _BETWEEN_VALUES = re.compile(r"[\s,;]*")
-_JSON_START = re.compile(r"""\{\s*(?:["'“/]|\w+\s*:)|\[\s*\{|"(?:model|messages)"\s*:""")
+_JSON_START = re.compile(r"""\{\s*(?:["'“/]|\w+\s*:)|\[\s*[{/]|"(?:model|messages)"\s*:""")
 _REQUEST_KEY = re.compile(r"""["'“{,\s](?:messages["'”]?\s*:|role["'”]?\s*:\s*["'“](?:system|developer|user|assis))""")
 _MODEL_KEY = re.compile(r'"model"\s*:')
 _INPUT_KEY = re.compile(r'"(?:input|instructions|text)"\s*:')
@@ -33,19 +34,21 @@ def read_paste(text: str, read_as: ReadAs = "auto") -> Paste:
     check_size(len(text) if text.isascii() else len(text.encode(errors="replace")))
     if read_as == "text":
         return Paste(text, "text")
-    source, endpoint = _unfenced(text), None
+    # JSON holds no raw line end in a string, so this changes no request.
+    source, endpoint = _unfenced(text.replace("\r\n", "\n").replace("\r", "\n")), None
     if curl := read_curl(source):
         source = "\n".join(curl.bodies)
         endpoint = next((wire for end, wire in _ENDPOINTS.items() if end in curl.url), None)
     start = _skip(_BLANK, source, 0)
-    if read_as == "auto" and not curl and not _JSON_START.match(source, start):
+    if read_as == "auto" and not curl and not _JSON_START.match(source, _skip(_COMMENTS, source, start)):
         return Paste(text, "text")
     try:
         value = _one_value(source, start)
     except json.JSONDecodeError as error:
         if read_as == "auto" and not _plainly_a_request(source):
             return Paste(text, "text")
-        raise InputError(f"{broken_json(error)}{' (in the body of the curl command)' if curl else ''}") from None
+        place = " (in the body of the curl command)" if curl else ""
+        raise InputError(f"{broken_json(error)}{place}. Mend it, or read it as text.") from None
     if read_as == "auto" and not _is_request(value):
         return Paste(text, "text")
     if isinstance(value, str):

@@ -57,7 +57,7 @@ class Reader:
         has_text = any(part.text for part in message.parts)
         if not has_text:
             keeps_frame = message.images or message.role == "tool"
-            if not (keeps_frame or message.calls or message.tools or message.prefix):
+            if not (keeps_frame or message.calls or message.tools or (message.prefix and message.reasoning)):
                 if message.reasoning and message.reasoning.text:
                     self.skip(message.reasoning.path, "reasoning in a message with no content and no tool call")
                 return

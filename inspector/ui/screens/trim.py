@@ -84,8 +84,11 @@ def _switches(whole: Inspection, units: list[trimming.Unit], draft: Draft) -> li
     ]
     # Rows are known by position, so the switches start afresh when the parts change.
     key = f"switches-{draft.version}-{hash(tuple((*unit.paths, unit.kind) for unit in units))}"
+    widths = {"Keep": st.column_config.CheckboxColumn(width=74, pinned=True)}
     locked = ["Part", "Kind", "Own tokens", "Text"]
-    edited = st.data_editor(rows, key=key, disabled=locked, hide_index=True, height=290, row_height=30)
+    edited = st.data_editor(
+        rows, key=key, disabled=locked, column_config=widths, hide_index=True, height=290, row_height=30
+    )
     return [unit for unit, row in zip(units, edited, strict=True) if not row["Keep"]]
 
 

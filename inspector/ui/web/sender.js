@@ -41,7 +41,12 @@ class Sender {
     const revision = ++this.revision
     // One byte too many is enough for the server to refuse it.
     const body = file.slice(0, maxBytes + 1, file.type)
-    this.enqueue(() => this.post(revision, body, { "X-Name": encodeURIComponent(name) }).then(() => true))
+    this.enqueue(async () => {
+      const arrived = await this.post(revision, body, { "X-Name": encodeURIComponent(name) })
+      if (!arrived && this.revision === revision) this.sent = --this.revision // The page still shows the editor's text.
+      markStale()
+      return true
+    })
   }
 
   enqueue(attempt) {
@@ -55,6 +60,7 @@ class Sender {
     const headers = { ...fields, "X-Draft": this.token, "X-Revision": revision }
     try {
       const reply = await fetch("_inspector/draft", { method: "POST", headers, body })
+      if (reply.status === 404) this.rerun(Date.now()) // The server has restarted, and a rerun makes a new draft.
       if (!reply.ok) return false
       const packed = new Uint8Array(await reply.arrayBuffer())
       if (packed.length) {

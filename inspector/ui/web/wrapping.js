@@ -52,7 +52,7 @@ function wrap(tokens, widths, width, showIds) {
     }
     for (let begun = 0; nextToken < position + size && token < count; begun++) {
       if (showIds) advance += (String(ids[token]).length * 0.7 + 0.9) * column
-      else if (begun || joins || nextToken > position) advance += column // Room for the count of its tokens.
+      else if (begun || joins || nextToken > position) advance += 2.1 * column // Room for the count of its tokens.
       nextToken = ends[token++]
     }
     if (x + advance > limit) {
