@@ -50,7 +50,7 @@ def memory():
         rows.append(["Then after 2,500, 5,000, 7,500 and 10,000 requests", ", ".join(seen)])
         tab.open("Compare", "link")
         tab.open("All", "button")
-        tab.page.get_by_text("counts text only").wait_for(timeout=300_000)
+        tab.page.get_by_text("counts text only").first.wait_for(timeout=300_000)
         tab.settle()
         rows.append([f"Then with all {len(in_reach())} models in reach loaded by Compare", resident(server)])
     return table("Memory of the page's server", ["State", "Resident"], rows)
