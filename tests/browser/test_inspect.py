@@ -131,6 +131,19 @@ def test_edits_of_any_characters_arrive_whole(visit):
         expect(tab.prompt).to_have_text(text)
 
 
+def test_an_edit_is_kept_when_a_dropped_file_is_refused(visit):
+    tab = visit()
+    tab.editor.evaluate("""area => {
+      area.value = "typed"
+      area.dispatchEvent(new Event("input"))
+      const dataTransfer = new DataTransfer()
+      dataTransfer.items.add(new File([Uint8Array.of(99, 233, 32)], "latin.txt"))
+      area.dispatchEvent(new DragEvent("drop", { dataTransfer }))
+    }""")
+    expect(tab.error).to_contain_text("latin.txt was not loaded")
+    expect(tab.total).to_have_text("5")
+
+
 def test_a_draft_needs_its_token(site):
     assert httpx.post(f"{site.url}/_inspector/draft", headers={"X-Draft": "guess"}).status_code == 404
 

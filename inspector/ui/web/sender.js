@@ -26,9 +26,9 @@ class Sender {
 
   sendText(text) {
     const { version, revision } = this
-    const bytes = new TextEncoder().encode(text)
+    const bytes = (this.newest = new TextEncoder().encode(text))
     this.enqueue(async () => {
-      if (revision < this.sent) return true // A later edit has it all.
+      if (bytes !== this.newest) return true // A later edit has it all.
       const { head, tail, body } = changed(this.known, bytes)
       this.known = new Uint8Array()
       const arrived = await this.post(revision, body, { "X-Version": version, "X-Head": head, "X-Tail": tail })
