@@ -19,6 +19,10 @@ def entries() -> dict[str, Entry]:
     return {entry.id: entry for entry in [*catalog(), *st.session_state.get("own_models", [])]}
 
 
+def chat_models_at_hand() -> list[Entry]:
+    return [entry for entry in entries().values() if entry.format != "text" and is_on_this_machine(entry)]
+
+
 def label(entry: Entry) -> str:
     return f"{entry.id}  ·  {'on this machine' if is_on_this_machine(entry) else 'to download'}"
 
@@ -46,8 +50,8 @@ def _first_model() -> Entry:
         return entry
     default = resolve(DEFAULT_MODEL)
     notices = [f"The link's model, {linked[:80]}, is not in the catalog."] if linked else []
-    at_hand = [entry for entry in catalog() if entry.format != "text" and is_on_this_machine(entry)]
-    chosen = next((entry for entry in (default, *at_hand, resolve(SMALL_CHAT_MODEL)) if _can_chat(entry)), default)
+    candidates = default, *chat_models_at_hand(), resolve(SMALL_CHAT_MODEL)
+    chosen = next(filter(_can_chat, candidates), default)
     if chosen != default:
         notices.append(f"The default model, {default.title}, cannot be had here, so this is {chosen.title}.")
     st.session_state["model_notice"] = " ".join(notices)

@@ -10,7 +10,7 @@ from inspector.comparison import Row, differing_ends, ranked, row_of
 from inspector.cost import dollars, price_of
 from inspector.errors import InspectorError
 from inspector.models.catalog import Entry
-from inspector.models.loading import is_on_this_machine, start_loading
+from inspector.models.loading import start_loading
 from inspector.notes import Note
 from inspector.request.paste import Paste
 from inspector.request.wire import read
@@ -26,8 +26,7 @@ def show() -> None:
         inputs.source(draft, "15rem")
     with right:
         if "compared" not in st.session_state:
-            at_hand = [entry for entry in options.values() if entry.format != "text" and is_on_this_machine(entry)]
-            st.session_state["compared"] = [entry.id for entry in at_hand or [picker.current()]]
+            st.session_state["compared"] = [entry.id for entry in picker.chat_models_at_hand() or [picker.current()]]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             names = st.multiselect(
                 "Models", [*options], format_func=lambda id: options[id].title, key="compared", persist_state="session"
