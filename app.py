@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from inspector.api import preload, routes
-from inspector.ui.draft_route import draft_route
+from inspector.api.endpoints import preload, routes
 from inspector.ui.main import main
+from inspector.ui.visitor.draft_route import draft_route
 
 app = st.App(main, routes=[*routes, draft_route()], lifespan=preload)

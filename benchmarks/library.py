@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.common import duration, folder_of, in_reach, python_of, seed, table, times
 from benchmarks.inputs import KINDS
-from inspector.models.conversion import PATTERN
+from inspector.vocabulary.from_ranks import PATTERN
 
 ENVIRONMENTS = dict.fromkeys(("transformers", "renderers", "tiktoken"), "transformers")
 ENVIRONMENTS |= {"gigatoken": "gigatoken", "fastokens": "fastokens"}

@@ -8,8 +8,8 @@ from benchmarks import inputs
 from benchmarks.common import in_reach, main_model, seed, table
 from benchmarks.page import chromium
 from benchmarks.services import flood
-from tests.browser.driver import Tab
 from tests.servers import STREAMLIT, running
+from tests.ui.driver import Tab
 
 EDIT = """(area, text) => {
   area.value = text

@@ -9,8 +9,8 @@ from playwright.sync_api import sync_playwright
 from benchmarks import inputs
 from benchmarks.common import duration, folder_of, main_model, python_of, seed, table, times
 from inspector import count
-from tests.browser.driver import Tab, launch
 from tests.servers import STREAMLIT, running
+from tests.ui.driver import Tab, launch
 
 # From the upload, the click, or the end of the typing pause, until the frame that shows `total` has been painted.
 WATCH = """total => {

@@ -3,16 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from inspector.errors import InspectorError
+from inspector.core.errors import InspectorError
 
 if TYPE_CHECKING:
-    from inspector.comparison import compare
+    from inspector.analysis.comparison import compare
     from inspector.counting import count
-    from inspector.inspection import Inspection, inspect
+    from inspector.inspection.result import Inspection, inspect
 
 __all__ = ["Inspection", "InspectorError", "compare", "count", "inspect"]
 
-_HOMES = {"count": "counting", "inspect": "inspection", "Inspection": "inspection", "compare": "comparison"}
+_HOMES = {
+    "count": "counting",
+    "inspect": "inspection.result",
+    "Inspection": "inspection.result",
+    "compare": "analysis.comparison",
+}
 
 
 def __getattr__(name: str) -> Any:

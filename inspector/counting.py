@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from inspector.formats.base import Prompt
+from inspector.core.conversation import Conversation, Json
+from inspector.core.json_values import check, expect
+from inspector.core.prompt import Prompt
 from inspector.models.catalog import ModelName, choose_model
 from inspector.models.loading import load
 from inspector.models.model import Model
-from inspector.models.vocabulary import Ids
-from inspector.request.conversation import Conversation, Json
-from inspector.request.values import check, expect
-from inspector.request.wire import Input, Wire, read
+from inspector.request.recognise import Input, Wire, read
+from inspector.vocabulary.vocabulary import Ids
 
 
 class Encoded(NamedTuple):

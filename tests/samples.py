@@ -115,3 +115,17 @@ def sentencepiece_bpe():
         "normalizer": {"type": "Sequence", "normalizers": steps},
         "model": model | {"fuse_unk": True},
     } | dict.fromkeys(("truncation", "padding", "pre_tokenizer", "post_processor", "decoder"))
+
+
+AGENT = {
+    "model": "any",
+    "messages": [
+        system("S"),
+        user("Go"),
+        assistant(None, call("1", "get_weather", "{}")),
+        result("1", "Rain"),
+        user("So?"),
+    ],
+    "tools": [WEATHER, SEARCH],
+    "stream": True,
+}

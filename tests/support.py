@@ -16,14 +16,14 @@ import pytest
 from tokenizers import Tokenizer, decoders, models
 
 from inspector import Inspection
+from inspector.core.errors import ModelUnavailableError
 from inspector.counting import encode
-from inspector.errors import ModelUnavailableError
 from inspector.formats.jinja.format import JinjaFormat
 from inspector.models.catalog import resolve
-from inspector.models.conversion import BYTE_CHARACTERS
 from inspector.models.files import local_folder
 from inspector.models.loading import load
-from inspector.request.wire import read
+from inspector.request.recognise import read
+from inspector.vocabulary.from_ranks import BYTE_CHARACTERS
 from tests.places import EXPECTED, ROOT, SHARED
 from tests.samples import SPECIAL_TOKENS
 

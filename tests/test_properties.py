@@ -7,10 +7,10 @@ from contextlib import suppress
 import pytest
 
 from inspector import InspectorError, count, inspect
-from inspector.export import to_json
+from inspector.analysis.trimming import units, without
+from inspector.inspection.export import to_json
 from inspector.request.paste import read_paste
-from inspector.request.wire import read
-from inspector.trimming import units, without
+from inspector.request.recognise import read
 from tests import generate
 from tests.support import HOSTED, assert_adds_up, need, noted, texts
 

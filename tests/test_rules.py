@@ -6,7 +6,7 @@ import pytest
 from tokenizers import Padding, Tokenizer, Truncation, processors
 
 from inspector import count, inspect
-from inspector.errors import FieldError, FormatError, InputError, TooLargeError
+from inspector.core.errors import FieldError, FormatError, InputError, TooLargeError
 from tests.samples import WEATHER, assistant, call, parts, result, system, user
 from tests.support import (
     DEEPSEEK,

@@ -66,6 +66,7 @@ def main(command: str = "", *options: str) -> None:
     elif command == "lint":
         for tool in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]):
             run(ours("[dev]"), "-m", *tool)
+        run(ours("[dev]").with_name("lint-imports"))
     elif command in ("corpus", "expected"):
         run(peer("transformers"), "-m", f"tests.reference.{command}")
     elif command == "bench":

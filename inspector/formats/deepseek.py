@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from inspector.errors import FormatError
-from inspector.formats.base import Prompt, joined_system_note
+from inspector.core.conversation import Call, Conversation, Json, Message, Tool, response_schema
+from inspector.core.errors import FormatError
+from inspector.core.json_values import printable
+from inspector.core.prompt import Prompt, joined_system_note
+from inspector.core.tracing import concat, derived, joined
 from inspector.formats.deepseek_json import strict_schema, to_json
-from inspector.request.conversation import Call, Conversation, Json, Message, Tool, response_schema
-from inspector.request.values import printable
-from inspector.tracing import concat, derived, joined
 
 BOS, EOS = "<｜begin▁of▁sentence｜>", "<｜end▁of▁sentence｜>"
 USER, ASSISTANT = "<｜User｜>", "<｜Assistant｜>"

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from inspector.tracing import derived
+from inspector.core.tracing import derived
 
 _dumps = json.JSONEncoder(ensure_ascii=False).encode
 _MAY_DIFFER = re.compile(r"e-0|[0-9]{19}")

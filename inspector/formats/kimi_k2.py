@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
+from inspector.core.conversation import Conversation, Json
+from inspector.core.tracing import concat, derived, joined
 from inspector.formats.jinja.format import JinjaFormat
-from inspector.request.conversation import Conversation, Json
-from inspector.tracing import concat, derived, joined
 
 INDENT = "  "
 _BOUNDS = {

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from itertools import groupby
 
-from inspector.errors import FormatError, InputError
-from inspector.formats.base import Control, Prompt
-from inspector.request.conversation import Call, Conversation, Json, Message, Tool, response_schema
-from inspector.request.values import parse_json, printable
-from inspector.tracing import concat, derived, joined
+from inspector.core.conversation import Call, Conversation, Json, Message, Tool, response_schema
+from inspector.core.errors import FormatError, InputError
+from inspector.core.json_values import parse_json, printable
+from inspector.core.prompt import Control, Prompt
+from inspector.core.tracing import concat, derived, joined
 
 OPEN, CLOSE, SEP, END = map(Control, ("<|open|>", "<|close|>", "<|sep|>", "<|end_of_msg|>"))
 

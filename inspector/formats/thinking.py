@@ -3,10 +3,10 @@
 from contextlib import suppress
 from functools import cached_property
 
-from inspector.errors import FormatError, InputError
-from inspector.formats.base import ChatFormat
-from inspector.notes import Note
-from inspector.request.conversation import GREETING, Conversation, Json
+from inspector.core.conversation import GREETING, Conversation, Json
+from inspector.core.errors import FormatError, InputError
+from inspector.core.notes import Note
+from inspector.core.prompt import ChatFormat
 
 MODES = ("off", "on", "adaptive", "low", "medium", "high", "max")
 _RESERVED = ("messages", "tools", "add_generation_prompt")

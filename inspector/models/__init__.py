@@ -1,1 +1,1 @@
-"""Models: the catalog, their files and their vocabularies."""
+"""Models: the catalog, their files, loading them and their prices."""

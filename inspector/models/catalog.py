@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from inspector.errors import InputError, InspectorError, UnknownModelError
+from inspector.core.errors import InputError, InspectorError, UnknownModelError
 
 DEFAULT_MODEL = "GLM-5.2-3BIT-REAP"
 FORMATS = ("jinja", "deepseek-v4", "kimi-k3", "kimi-k2", "text")

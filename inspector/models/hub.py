@@ -14,8 +14,8 @@ import huggingface_hub
 from huggingface_hub import errors
 from tqdm import tqdm
 
-from inspector.background import in_background
-from inspector.errors import ModelUnavailableError
+from inspector.core.errors import ModelUnavailableError
+from inspector.models.background import in_background
 from inspector.models.catalog import Entry, known
 from inspector.models.files import COMPANIONS, VOCABULARIES, read_config, read_templates
 from inspector.models.progress import Progress

@@ -10,13 +10,13 @@ from concurrent.futures import wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from inspector.background import in_background
-from inspector.errors import ModelUnavailableError
+from inspector.core.errors import ModelUnavailableError
+from inspector.core.notes import Note
+from inspector.models.background import in_background
 from inspector.models.catalog import Entry
-from inspector.models.engine import load_engine
 from inspector.models.files import VOCABULARIES, local_folder, vocabulary_file
 from inspector.models.progress import Progress
-from inspector.notes import Note
+from inspector.vocabulary.engine import load_engine
 
 if TYPE_CHECKING:
     from inspector.models.model import Model

@@ -5,8 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from inspector.errors import InputError
-from inspector.formats.base import ChatFormat
+from inspector.core.errors import InputError
+from inspector.core.notes import Note
+from inspector.core.prompt import ChatFormat
 from inspector.formats.deepseek import DeepSeekV4
 from inspector.formats.jinja.format import JinjaFormat
 from inspector.formats.kimi_k2 import KimiK2
@@ -14,10 +15,9 @@ from inspector.formats.kimi_k3 import CLOSE, END, OPEN, SEP, KimiK3
 from inspector.formats.thinking import Thinking
 from inspector.models import files
 from inspector.models.catalog import Entry
-from inspector.models.engine import Engine
-from inspector.models.tiktoken import TiktokenVocabulary
-from inspector.models.vocabulary import Vocabulary
-from inspector.notes import Note
+from inspector.vocabulary.engine import Engine
+from inspector.vocabulary.kimi import TiktokenVocabulary
+from inspector.vocabulary.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)

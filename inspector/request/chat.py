@@ -1,8 +1,8 @@
 """OpenAI's Chat Completions bodies."""
 
-from inspector.request.conversation import Json, Message, Part, Tool
+from inspector.core.conversation import Json, Message, Part, Tool
+from inspector.core.json_values import objects, optional, required
 from inspector.request.reader import Reader, without_noise
-from inspector.request.values import objects, optional, required
 
 _SETTINGS = {"reasoning_effort": (str, int, float), "thinking": (dict, bool), "tool_choice": (str, dict)}
 

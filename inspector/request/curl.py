@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 
 _COMMAND = re.compile(r"(?:(?:#|export\s).*\n\s*)*(?:[$>%]\s+)?curl(?:\.exe)?(?=\s)", re.IGNORECASE)
 _DATA_FLAG = re.compile(r"--(?:data(?:-raw|-binary|-ascii)?|json)(?:=|\Z)|-[sSLkiv]*d")

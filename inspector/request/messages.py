@@ -3,9 +3,9 @@
 from itertools import groupby
 from typing import Any
 
-from inspector.request.conversation import Json, Message, Part
+from inspector.core.conversation import Json, Message, Part
+from inspector.core.json_values import objects, optional, required
 from inspector.request.reader import Reader
-from inspector.request.values import objects, optional, required
 
 
 class MessagesReader(Reader):

@@ -4,11 +4,11 @@ import json
 import re
 from typing import Any, Literal, NamedTuple
 
-from inspector.errors import InputError, TooLargeError
-from inspector.limits import MAX_BODY_BYTES
+from inspector.core.errors import InputError, TooLargeError
+from inspector.core.json_values import broken_json, parse_prefix
+from inspector.core.limits import MAX_BODY_BYTES
 from inspector.request.curl import read_curl
-from inspector.request.values import broken_json, parse_prefix
-from inspector.request.wire import Input, Wire, as_body, recognise
+from inspector.request.recognise import Input, Wire, as_body, recognise
 
 ReadAs = Literal["auto", "request"] | Wire
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from inspector.errors import InputError
-from inspector.images import read_image
-from inspector.notes import Note
-from inspector.request.conversation import Call, Conversation, Json, Message, Part, Tool
-from inspector.request.values import check, child, expect, optional, parse_json, printable, required
+from inspector.core.conversation import Call, Conversation, Json, Message, Part, Tool
+from inspector.core.errors import InputError
+from inspector.core.images import read_image
+from inspector.core.json_values import check, child, expect, optional, parse_json, printable, required
+from inspector.core.notes import Note
 
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant", "tool": "tool"}
 

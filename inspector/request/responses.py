@@ -1,8 +1,8 @@
 """OpenAI's Responses bodies."""
 
-from inspector.request.conversation import Json, Message, Part
+from inspector.core.conversation import Json, Message, Part
+from inspector.core.json_values import objects, optional, printable, required
 from inspector.request.reader import Reader, without_noise
-from inspector.request.values import objects, optional, printable, required
 
 
 class ResponsesReader(Reader):

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from inspector.errors import InputError
-from inspector.models.vocabulary import Vocabulary
-from inspector.request.values import printable
+from inspector.core.errors import InputError
+from inspector.core.json_values import printable
+from inspector.vocabulary.vocabulary import Vocabulary
 
 
 def readable(vocabulary: Vocabulary, id: int) -> str:

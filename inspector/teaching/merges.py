@@ -4,8 +4,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from inspector.models.conversion import BYTE_CHARACTERS
-from inspector.models.vocabulary import Vocabulary
+from inspector.vocabulary.from_ranks import BYTE_CHARACTERS
+from inspector.vocabulary.vocabulary import Vocabulary
 
 
 class Step(NamedTuple):

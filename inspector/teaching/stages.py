@@ -4,8 +4,8 @@ from itertools import count
 
 from tokenizers import AddedToken, Tokenizer, models
 
-from inspector.models.normalising import normalise
-from inspector.models.vocabulary import Vocabulary
+from inspector.vocabulary.normalising import normalise
+from inspector.vocabulary.vocabulary import Vocabulary
 
 _INSIDE = "\uffff\ufffe"  # Marks a character that is not the first of its word.
 

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from inspector.errors import InspectorError
-from inspector.ui import components, markup
-from inspector.ui.drafts import drafts
+from inspector.core.errors import InspectorError
+from inspector.ui.components import markup, widgets
 from inspector.ui.screens import compare, learn, trim, workbench
+from inspector.ui.visitor.drafts import drafts
 
 
 def main() -> None:
-    st.set_page_config(page_title="Token Inspector", page_icon=str(components.WEB / "icon.svg"), layout="wide")
-    st.logo(str(components.WEB / "logo.svg"))
-    st.html(components.WEB / "page.css")
+    st.set_page_config(page_title="Token Inspector", page_icon=str(widgets.WEB / "icon.svg"), layout="wide")
+    st.logo(str(widgets.WEB / "logo.svg"))
+    st.html(widgets.WEB / "page.css")
     pages = [
         st.Page(workbench.show, title="Inspect", url_path="inspect", default=True),
         st.Page(compare.show, title="Compare", url_path="compare"),
@@ -26,4 +26,4 @@ def main() -> None:
             page.run()
         except InspectorError as error:
             markup.error(error)
-    components.settled(revisions)
+    widgets.settled(revisions)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from inspector.errors import FormatError
-from inspector.formats.base import Prompt, joined_system_note
+from inspector.core.conversation import Call, Conversation, Json, Message, Part
+from inspector.core.errors import FormatError
+from inspector.core.notes import Note
+from inspector.core.prompt import Prompt, joined_system_note
+from inspector.core.tracing import derived, joined
 from inspector.formats.jinja.habits import Habits, name_results
 from inspector.formats.jinja.isolation import render_isolated
 from inspector.formats.jinja.render import render_here
-from inspector.notes import Note
-from inspector.request.conversation import Call, Conversation, Json, Message, Part
-from inspector.tracing import derived, joined
 
 # The sha256 of templates that we have read, and know to take time and memory in step with their input. They run in
 # this process, which is faster. Every other template runs in a worker that can be stopped.

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
-from inspector.errors import FormatError
-from inspector.request.conversation import Json
-from inspector.tracing import joined
+from inspector.core.conversation import Json
+from inspector.core.errors import FormatError
+from inspector.core.tracing import joined
 
 _CALL_ID = "call00001"  # Some templates insist on nine letters and digits.
 _SCHEMA = {"type": "object", "properties": {"key": {"type": "string", "description": "A key"}}, "required": ["key"]}

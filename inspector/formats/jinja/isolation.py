@@ -17,7 +17,7 @@ from typing import Any
 
 import psutil
 
-from inspector.errors import InspectorError, RunawayTemplateError
+from inspector.core.errors import InspectorError, RunawayTemplateError
 
 # Each limit is a base, plus an allowance for each byte of the template and its variables.
 SECONDS, SECONDS_PER_BYTE = 4, 1e-6

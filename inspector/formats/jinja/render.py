@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Template, TemplateError, TemplateSyntaxError
 
-from inspector.errors import FormatError
+from inspector.core.errors import FormatError
 from inspector.formats.jinja.sandbox import Sandbox
 from inspector.formats.jinja.tracing_sandbox import TracingSandbox
 

@@ -9,8 +9,7 @@ from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from inspector.formats.jinja.sandbox import Sandbox, to_json
-from inspector.tracing import (
+from inspector.core.tracing import (
     UNTRACED,
     Span,
     Traced,
@@ -23,7 +22,8 @@ from inspector.tracing import (
     rewritten,
     spans_of,
 )
-from inspector.tracing import with_spans as traced
+from inspector.core.tracing import with_spans as traced
+from inspector.formats.jinja.sandbox import Sandbox, to_json
 
 # Filters that make new text from their subject alone.
 _REWRITING = (

@@ -5,7 +5,7 @@ import pickle
 import sys
 from contextlib import suppress
 
-from inspector.errors import FormatError, InspectorError, RunawayTemplateError
+from inspector.core.errors import FormatError, InspectorError, RunawayTemplateError
 from inspector.formats.jinja.render import render_here
 
 

@@ -7,10 +7,11 @@ import streamlit as st
 from inspector.formats.jinja.format import JinjaFormat
 from inspector.models.model import Model
 from inspector.request.paste import read_paste
-from inspector.ui import components, markup, state
-from inspector.ui.drafts import draft_of
+from inspector.ui.components import markup, widgets
+from inspector.ui.components.payload import Look
 from inspector.ui.lessons.short import inspected
-from inspector.ui.payload import Look
+from inspector.ui.visitor import state
+from inspector.ui.visitor.drafts import draft_of
 
 HEIGHT = "17rem"
 
@@ -20,7 +21,7 @@ def show(model: Model, key: str, example: str) -> None:
     with st.container(key="linked"):
         left, right = st.columns(2)
         with left:
-            text = components.editor(draft_of(key, example), "The request", HEIGHT, link="json")
+            text = widgets.editor(draft_of(key, example), "The request", HEIGHT, link="json")
         with right:
             if isinstance(chat_format, JinjaFormat):
                 model = _with_edited_template(model, chat_format, key)
@@ -31,14 +32,14 @@ def show(model: Model, key: str, example: str) -> None:
             with st.container():
                 markup.figure(f"{result.total:,} tokens", f"{result.overhead:,} of them are the template's own")
                 markup.notes(result.notes)
-            components.token_view(result, key, Look("17rem", "prompt", spaces=True))
+            widgets.token_view(result, key, Look("17rem", "prompt", spaces=True))
 
 
 def _with_edited_template(model: Model, chat_format: JinjaFormat, key: str) -> Model:
     original = chat_format.templates.get("default", "")
     draft = draft_of(f"{key}-{abs(hash(original))}", original)
     is_trusted = state.is_trusted()
-    source = components.editor(draft, "The template", HEIGHT, link="template", read_only=not is_trusted)
+    source = widgets.editor(draft, "The template", HEIGHT, link="template", read_only=not is_trusted)
     if not is_trusted:
         markup.caption("Template editing is off for remote visitors.")
     if not is_trusted or source == original:

@@ -6,15 +6,16 @@ from typing import Any
 import streamlit as st
 import yaml
 
+from inspector.core.errors import InputError
+from inspector.core.json_values import check, expect, parse_json
 from inspector.counting import encode
-from inspector.errors import InputError
-from inspector.inspection import Inspection
+from inspector.inspection.result import Inspection
 from inspector.models.model import Model
-from inspector.request.values import check, expect, parse_json
-from inspector.request.wire import Input, read
-from inspector.ui import components, markup, state
-from inspector.ui.drafts import draft_of
-from inspector.ui.payload import Look
+from inspector.request.recognise import Input, read
+from inspector.ui.components import markup, widgets
+from inspector.ui.components.payload import Look
+from inspector.ui.visitor import state
+from inspector.ui.visitor.drafts import draft_of
 
 MAX_EXAMPLES = 12
 
@@ -25,7 +26,7 @@ def inspected(slot: str, value: Input, model: Model) -> Inspection:
 
 def edited(key: str, example: str, label: str) -> str:
     lines = min(len(example.splitlines()) + 1, 6)
-    return components.editor(draft_of(key, example), label, f"calc({lines} * 1.5em + 1.4rem)")
+    return widgets.editor(draft_of(key, example), label, f"calc({lines} * 1.5em + 1.4rem)")
 
 
 def line_by_line(model: Model, key: str, example: str, detailed: bool = True) -> None:
@@ -35,7 +36,7 @@ def line_by_line(model: Model, key: str, example: str, detailed: bool = True) ->
             result = inspected(str(place), line, model)
             tokens, facts = st.columns((78, 22))
             with tokens:
-                components.token_view(result, f"{key}-{place}", Look("9rem", "line", ids=detailed, spaces=detailed))
+                widgets.token_view(result, f"{key}-{place}", Look("9rem", "line", ids=detailed, spaces=detailed))
             with facts:
                 sizes = f"{_several(len(line), 'character')}, {_several(len(line.encode()), 'byte')}"
                 markup.figure(_several(result.total, "token"), sizes)
@@ -55,7 +56,7 @@ def json_and_yaml(model: Model, key: str, example: str) -> None:
         markup.bars([(name, result.total, False) for name, result in results.items()])
         for place, (column, result) in enumerate(zip(st.columns(len(forms)), results.values(), strict=True)):
             with column:
-                components.token_view(result, f"{key}-{place}", Look("26rem", "line"))
+                widgets.token_view(result, f"{key}-{place}", Look("26rem", "line"))
 
 
 def control_tokens(model: Model, key: str, example: str) -> None:
@@ -66,7 +67,7 @@ def control_tokens(model: Model, key: str, example: str) -> None:
     text = edited(f"{key}-{abs(hash(control))}", example.format(control=control), "A user's message")
     result = inspected("control", _chat(text) if model.format else text, model)
     with st.container(key="result-control"):
-        components.token_view(result, key, Look("18rem", "line", ids=True))
+        widgets.token_view(result, key, Look("18rem", "line", ids=True))
         markup.notes(result.notes)
 
 
@@ -82,7 +83,7 @@ def tools(model: Model, key: str, example: str) -> None:
         with st.container():
             markup.notes(results[-1].notes)
         with st.container(key="linked"):
-            components.token_view(results[-1], key, Look("34rem"))
+            widgets.token_view(results[-1], key, Look("34rem"))
 
 
 def _chat(text: str) -> dict[str, Any]:

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 from inspector.models.model import Model
-from inspector.models.normalising import normalise
-from inspector.models.vocabulary import Vocabulary
 from inspector.teaching.lookup import readable
 from inspector.teaching.merges import merge_steps, unigram_scores
 from inspector.teaching.stages import words
-from inspector.ui import components, markup
+from inspector.ui.components import markup, widgets
+from inspector.ui.components.payload import Look
 from inspector.ui.lessons.short import edited, inspected
-from inspector.ui.payload import Look
+from inspector.vocabulary.normalising import normalise
+from inspector.vocabulary.vocabulary import Vocabulary
 
 MAX_CHARACTERS = 500
 _EXPLANATIONS = {
@@ -46,7 +46,7 @@ def show(model: Model, key: str, example: str) -> None:
         with st.container():
             (_merges if vocabulary.engine.algorithm == "BPE" else _pieces)(vocabulary, word)
         st.markdown(f"**5. Ids.** The whole text is {result.total:,} tokens.")
-        components.token_view(result, key, Look("14rem", "line", ids=True))
+        widgets.token_view(result, key, Look("14rem", "line", ids=True))
 
 
 def _merges(vocabulary: Vocabulary, word: str) -> None:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from inspector.errors import InputError
+from inspector.core.display import visible
+from inspector.core.errors import InputError
+from inspector.core.json_values import check
 from inspector.models.model import Model
-from inspector.request.values import check
 from inspector.teaching import lookup
-from inspector.terminal import visible
-from inspector.ui import markup
+from inspector.ui.components import markup
 from inspector.ui.lessons.short import edited
 
 MAX_ROWS = 500

@@ -6,16 +6,18 @@ from functools import partial
 
 import streamlit as st
 
-from inspector.comparison import Row, differing_ends, ranked, row_of
-from inspector.cost import dollars, price_of
-from inspector.errors import InspectorError
+from inspector.analysis.comparison import Row, differing_ends, ranked, row_of
+from inspector.core.errors import InspectorError
+from inspector.core.notes import Note
 from inspector.models.catalog import Entry
 from inspector.models.loading import start_loading
-from inspector.notes import Note
+from inspector.models.prices import dollars, price_of
 from inspector.request.paste import Paste
-from inspector.request.wire import read
-from inspector.ui import components, inputs, markup, picker, state
-from inspector.ui.payload import Look
+from inspector.request.recognise import read
+from inspector.ui.components import markup, widgets
+from inspector.ui.components.payload import Look
+from inspector.ui.panels import inputs, picker
+from inspector.ui.visitor import state
 
 
 def show() -> None:
@@ -133,4 +135,4 @@ def _side_by_side(paste: Paste, entries: list[Entry]) -> None:
     for place, (column, result) in enumerate(zip(st.columns(len(results)), results, strict=True)):
         with column:
             markup.caption(f"{options[result.model].title}: {result.total:,} tokens")
-            components.token_view(result, f"side-{place}", Look("26rem", "prompt"), marks=marks[place])
+            widgets.token_view(result, f"side-{place}", Look("26rem", "prompt"), marks=marks[place])

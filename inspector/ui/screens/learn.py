@@ -7,10 +7,10 @@ from importlib.resources import files
 
 import streamlit as st
 
-from inspector.errors import InspectorError
+from inspector.core.errors import InspectorError
 from inspector.models.model import Model
-from inspector.ui import image_view, picker
 from inspector.ui.lessons import chat, short, stages, vocabulary
+from inspector.ui.panels import images, picker
 
 _VIEWS: dict[str, Callable[[Model, str, str], None]] = {
     "stages": stages.show,
@@ -47,7 +47,7 @@ def show() -> None:
         st.markdown(lesson["text"])
         try:
             if name == "images":
-                return image_view.calculator()
+                return images.calculator()
             with st.container():
                 picker.notice()
                 model = picker.wait_for(entry)

@@ -5,17 +5,19 @@ from functools import partial
 
 import streamlit as st
 
-from inspector import trimming
-from inspector.cost import dollars
-from inspector.difference import Difference, difference
-from inspector.errors import InputError, InspectorError
-from inspector.inspection import Inspection
+from inspector.analysis import trimming
+from inspector.analysis.difference import Difference, difference
+from inspector.core.display import visible
+from inspector.core.errors import InputError, InspectorError
+from inspector.inspection.result import Inspection
 from inspector.models.catalog import Entry
-from inspector.terminal import visible
-from inspector.ui import components, inputs, markup, picker, state
-from inspector.ui.drafts import Draft, draft_of, drafts
-from inspector.ui.examples import as_text
-from inspector.ui.payload import Look
+from inspector.models.prices import dollars
+from inspector.ui.components import markup, widgets
+from inspector.ui.components.payload import Look
+from inspector.ui.panels import inputs, picker
+from inspector.ui.visitor import state
+from inspector.ui.visitor.drafts import Draft, draft_of, drafts
+from inspector.ui.visitor.examples import as_text
 
 
 def show() -> None:
@@ -59,12 +61,12 @@ def _switch_off(entry: Entry) -> None:
             result = inputs.reading().inspected("trimmed inspection", trimmed, model) if removed else whole
         except InspectorError as error:
             return picker.explain(error)
-        components.figures("saving", _saving(whole, result, budget))
+        widgets.figures("saving", _saving(whole, result, budget))
         text = partial(as_text, trimmed.value)
         st.download_button("Download the trimmed request", text, "trimmed.json", "application/json", on_click="ignore")
         with st.container():
             markup.notes(result.notes)
-        components.token_view(result, "trimmed", Look("max(28rem, 100vh - 22.5rem)"))
+        widgets.token_view(result, "trimmed", Look("max(28rem, 100vh - 22.5rem)"))
 
 
 def _switches(whole: Inspection, units: list[trimming.Unit], draft: Draft) -> list[trimming.Unit]:
@@ -133,7 +135,7 @@ def _before_and_after(entry: Entry) -> None:
 def _difference(before: Inspection, after: Inspection, found: Difference) -> None:
     price, shared = state.price(after), found.shared_tokens
     fresh, cached = price.cost(shared), price.cost(shared, cached_share=1)
-    components.figures(
+    widgets.figures(
         "difference",
         {
             "Change in tokens": f"{after.total - before.total:+,}",
@@ -161,7 +163,7 @@ def _difference(before: Inspection, after: Inspection, found: Difference) -> Non
     for column, name, result in zip(st.columns(2, gap="medium"), ("before", "after"), (before, after), strict=True):
         with column:
             markup.notes(result.notes)
-            components.token_view(result, name, Look("24rem", "prompt"))
+            widgets.token_view(result, name, Look("24rem", "prompt"))
 
 
 def _break(found: Difference) -> str:

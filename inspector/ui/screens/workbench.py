@@ -4,17 +4,19 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from inspector.cost import dollars
-from inspector.errors import InputError, InspectorError
-from inspector.inspection import Inspection
+from inspector.core.conversation import Json
+from inspector.core.errors import InputError, InspectorError
+from inspector.core.json_values import parse_json
+from inspector.inspection.result import Inspection
 from inspector.models.catalog import Entry, known
 from inspector.models.model import Model
-from inspector.request.conversation import Json
+from inspector.models.prices import dollars
 from inspector.request.paste import Paste
-from inspector.request.values import parse_json
-from inspector.request.wire import WIRE_NAMES
-from inspector.ui import components, cost_view, export_view, image_view, inputs, markup, picker, state
-from inspector.ui.payload import Look, pack
+from inspector.request.recognise import WIRE_NAMES
+from inspector.ui.components import markup, widgets
+from inspector.ui.components.payload import Look, pack
+from inspector.ui.panels import cost, exports, images, inputs, picker
+from inspector.ui.visitor import state
 
 COLUMNS = (42, 58)
 TABS = ("Tokens", "Images", "Cost", "Export", "API")
@@ -53,7 +55,7 @@ def show() -> None:
         picker.notice()
         markup.notes(inspection.notes if inspection else [])
     with summary:
-        components.figures("headline", _headline(paste, inspection, state.own_rates(entry.id)), revision)
+        widgets.figures("headline", _headline(paste, inspection, state.own_rates(entry.id)), revision)
     with results:
         _working(paste, inspection, live.packed(text, revision) if live and inspection else b"")
 
@@ -109,22 +111,22 @@ def _headline(paste: Paste | None, inspection: Inspection | None, rates: Json) -
 
 
 def _working(paste: Paste | None, inspection: Inspection | None, packed: bytes) -> None:
-    tokens, images, cost, export, api = st.tabs(TABS, key="tab", on_change="rerun")
-    if images.open:
-        with images:
-            image_view.gallery(inspection.images if inspection else [])
+    tokens_tab, images_tab, cost_tab, export_tab, api_tab = st.tabs(TABS, key="tab", on_change="rerun")
+    if images_tab.open:
+        with images_tab:
+            images.gallery(inspection.images if inspection else [])
             st.markdown("**Try any size**")
-            image_view.calculator()
+            images.calculator()
     if paste is None or inspection is None:
         return
-    with tokens:  # Always drawn, so that it keeps its place and its settings.
-        components.packed_view("main", packed)
-    if cost.open:
-        with cost:
-            cost_view.show(inspection)
-    if export.open:
-        with export:
-            export_view.exports(inspection)
-    if api.open:
-        with api:
-            export_view.calls(paste, inspection, is_adjusted=bool(inputs.thinking() or _template_args()))
+    with tokens_tab:  # Always drawn, so that it keeps its place and its settings.
+        widgets.packed_view("main", packed)
+    if cost_tab.open:
+        with cost_tab:
+            cost.show(inspection)
+    if export_tab.open:
+        with export_tab:
+            exports.exports(inspection)
+    if api_tab.open:
+        with api_tab:
+            exports.calls(paste, inspection, is_adjusted=bool(inputs.thinking() or _template_args()))

@@ -1,0 +1,180 @@
+"""The counting endpoints. `app` serves them alone, and the page's server mounts `routes`."""
+
+import asyncio
+import json
+import logging
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from inspector.api.access import refusal
+from inspector.core.conversation import Conversation, Json
+from inspector.core.errors import FieldError, InputError, InspectorError, TooLargeError
+from inspector.core.json_values import decode, expect, optional, parse_json, required
+from inspector.core.limits import MAX_BODY_BYTES
+from inspector.counting import encode
+from inspector.models.catalog import Entry, catalog, known, resolve
+from inspector.models.loading import start_loading
+from inspector.request.recognise import WIRE_NAMES, Wire, foreign_fields, read
+
+TOKENIZE, COUNT_TOKENS = "/v1/tokenize", "/v1/messages/count_tokens"
+ENDPOINTS: dict[Wire, str] = {"text": TOKENIZE, "chat": TOKENIZE, "messages": COUNT_TOKENS}
+_ERROR_TYPES = {401: "authentication_error", 404: "not_found_error", 503: "api_error"}
+
+Job = tuple[Entry, str | Conversation]
+log = logging.getLogger(__name__)
+
+
+class _HttpError(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        self.status, self.message = status, message
+
+
+async def _handle(request: Request) -> Response:
+    path = "/v1/" + request.path_params.get("rest", "")
+    try:
+        if path not in _HANDLERS:
+            raise _HttpError(404, f"Not found. The endpoints are {', '.join(_HANDLERS)}")
+        method, handler = _HANDLERS[path]
+        if request.method != method:
+            return _error(405, f"{path} takes {method} requests", headers={"Allow": method})
+        if reason := refusal(request.headers, (request.scope.get("server") or (None, None))[1]):
+            raise _HttpError(401, reason)
+        return _reply(200, await handler(request))
+    except _HttpError as error:
+        status, message = error.status, error.message
+    except FieldError as error:
+        status, message = 422, f"Failed to deserialize the JSON body into the target type: {error}"
+    except TooLargeError:
+        status, message = 413, "text too long"
+    except (InputError, ClientDisconnect) as error:
+        status, message = 400, str(error)
+    except InspectorError as error:
+        log.warning("%s", error)  # About a model's files or the catalog, never about the caller's input.
+        status, message = 503, "token counting is temporarily unavailable for this model"
+    return _error(status, message, anthropic=path == COUNT_TOKENS and status in (400, 503))
+
+
+async def _tokenize(request: Request) -> Json:
+    entry, total = await _count(request, _read_tokenize)
+    return {"model": entry.id, "tokens": total}
+
+
+async def _count_tokens(request: Request) -> Json:
+    return {"input_tokens": (await _count(request, _read_count_tokens))[1]}
+
+
+async def _models(request: Request) -> Json:
+    """One body that suits both OpenAI's and Anthropic's SDKs."""
+    data = [
+        {
+            "id": entry.id,
+            "object": "model",
+            "type": "model",
+            "display_name": entry.title,
+            "owned_by": entry.repo.partition("/")[0] if entry.repo else "operator",
+            "created": 0,
+            "created_at": "1970-01-01T00:00:00Z",
+            "lifecycle": "active",
+            "endpoints": [TOKENIZE] if entry.format == "text" else [TOKENIZE, COUNT_TOKENS],
+        }
+        for entry in catalog()
+        if entry.served
+    ]
+    first, last = (data[0]["id"], data[-1]["id"]) if data else (None, None)
+    return {"object": "list", "data": data, "has_more": False, "first_id": first, "last_id": last}
+
+
+_HANDLERS = {TOKENIZE: ("POST", _tokenize), COUNT_TOKENS: ("POST", _count_tokens), "/v1/models": ("GET", _models)}
+
+
+async def _count(request: Request, read_job: Callable[[Json], Job]) -> tuple[Entry, int]:
+    data = await _body(request)
+    entry, content = await run_in_threadpool(lambda: read_job(expect(parse_json(decode(data)), "body", dict)))
+    # Waiting for a model takes no thread, so a slow download cannot starve the models that are loaded.
+    loading = start_loading(entry)
+    if not loading.future.done():
+        await asyncio.gather(asyncio.wrap_future(loading.future), return_exceptions=True)
+    return entry, await run_in_threadpool(lambda: encode(content, loading.wait()).total)
+
+
+async def _body(request: Request) -> bytes:
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if media_type != "application/json" and not (
+        media_type.startswith("application/") and media_type.endswith("+json")
+    ):
+        raise _HttpError(415, "Expected request with `Content-Type: application/json`")
+    is_declared_too_large = int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES
+    if is_declared_too_large or len(body := await read_up_to_limit(request)) > MAX_BODY_BYTES:
+        raise _HttpError(413, f"request body too large: the limit is {MAX_BODY_BYTES >> 20} MiB")
+    return body
+
+
+async def read_up_to_limit(request: Request) -> bytes:
+    """The body, or just enough of it to show that it is over the limit."""
+    chunks, size = [], 0
+    async for chunk in request.stream():
+        chunks.append(chunk)
+        if (size := size + len(chunk)) > MAX_BODY_BYTES:
+            break
+    return b"".join(chunks)
+
+
+def _read_tokenize(body: Json) -> Job:
+    name = required(body, "model", "", str)
+    text, messages = optional(body, "text", "", str), optional(body, "messages", "", list)
+    entry = _served(name, "tokenize")
+    if text is None and messages is None:
+        raise InputError("send `text` or `messages`")
+    return entry, _read_as(body, "chat") if text is None else read(body, "text")
+
+
+def _read_count_tokens(body: Json) -> Job:
+    required(body, "messages", "", list)
+    return _served(optional(body, "model", "", str) or "", "count_tokens"), _read_as(body, "messages")
+
+
+def _served(name: str, endpoint: str) -> Entry:
+    entry = known(name)
+    if entry is None or not entry.served:
+        raise InputError(f"{endpoint} is available for the hosted open models; unknown model: {name}")
+    return entry
+
+
+def _read_as(body: Json, wire: Wire) -> str | Conversation:
+    for path, owner in foreign_fields(body, wire):
+        raise InputError(f"{path} belongs to the {WIRE_NAMES[owner]} format: send this body to {ENDPOINTS[owner]}")
+    return read(body, wire)
+
+
+def _error(status: int, message: str, anthropic: bool = False, headers: dict[str, str] | None = None) -> Response:
+    error = {"error": {"type": _ERROR_TYPES.get(status, "invalid_request_error"), "message": message}}
+    return _reply(status, {"type": "error", **error} if anthropic else error, headers)
+
+
+def _reply(status: int, body: Json, headers: dict[str, str] | None = None) -> Response:
+    return Response(json.dumps(body), status, headers, "application/json")
+
+
+@asynccontextmanager
+async def preload(app: Any) -> AsyncIterator[None]:
+    """Load the models in TOKEN_INSPECTOR_PRELOAD before taking traffic."""
+    names = [name.strip() for name in os.environ.get("TOKEN_INSPECTOR_PRELOAD", "").split(",") if name.strip()]
+    for name in [entry.id for entry in catalog() if entry.served] if names == ["all"] else names:
+        try:
+            await asyncio.wrap_future(start_loading(resolve(name)).future)
+        except InspectorError as error:
+            log.warning("%s", error)
+    yield
+
+
+_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+routes = [Route(path, _handle, methods=_METHODS) for path in ("/v1", "/v1/{rest:path}")]
+app = Starlette(routes=routes, lifespan=preload)

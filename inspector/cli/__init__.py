@@ -1,0 +1,5 @@
+"""The command line."""
+
+from inspector.cli.arguments import main
+
+__all__ = ["main"]

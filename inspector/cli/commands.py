@@ -1,0 +1,151 @@
+"""What each command of the command line does."""
+
+import io
+import json
+import sys
+from argparse import Namespace
+from contextlib import nullcontext
+from dataclasses import asdict
+
+import inspector
+from inspector.cli.terminal import EXIT_ERROR, EXIT_OVER_BUDGET, print_table, say
+from inspector.core.errors import InputError, InspectorError
+from inspector.core.json_values import decode, parse_json
+from inspector.core.limits import MAX_BODY_BYTES
+from inspector.models.catalog import Entry, catalog, choose_model, resolve
+from inspector.models.loading import is_on_this_machine, start_loading
+from inspector.models.prices import dollars
+from inspector.models.progress import Progress
+from inspector.request.paste import Paste, check_size, read_paste
+
+
+def run(options: Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    commands = {"count": _count, "inspect": _count, "compare": _compare, "models": _models, "pull": _pull}
+    return commands[options.command](options)
+
+
+def _count(options: Namespace) -> int:
+    paste = _read(options)
+    try:
+        template_args = parse_json(options.template_args) if options.template_args else None
+    except InputError as error:
+        raise InputError(f"--template-args: {error}") from None
+    if options.model is None and paste.model is None:
+        raise InputError("The input names no model: add --model ID. `token-inspector models` lists them.")
+    entry = choose_model(paste.value, options.model)
+    start_loading(entry)
+    # These take a fifth of a second to import, which passes while the vocabulary compiles.
+    from inspector.inspection.export import to_json
+    from inspector.inspection.result import inspect
+
+    _load(entry)
+    result = inspect(paste.value, entry, thinking=options.thinking, template_args=template_args, wire=paste.wire)
+    if options.json:
+        print(to_json(result))
+    elif options.command == "inspect":
+        _print_breakdown(result)
+    else:
+        print(result.total)
+    for note in result.notes:
+        say(f"note: {note}")
+    if options.max_tokens is not None and result.total > options.max_tokens:
+        say(f"over budget: {result.total:,} tokens, and the limit is {options.max_tokens:,}")
+        return EXIT_OVER_BUDGET
+    return 0
+
+
+def _print_breakdown(result: "inspector.Inspection") -> None:
+    texts = {image.path: image.formula for image in result.images}
+    rows = [
+        (
+            f"{segment.tokens:,}",
+            f"{segment.tokens / (result.total or 1):.1%}",
+            segment.kind,
+            segment.path or "",
+            texts.get(segment.path or "") or segment.text[:50] + "…" * (len(segment.text) > 50),
+        )
+        for segment in result.segments
+    ]
+    print_table(("tokens", "share", "kind", "path", "text"), rows, numeric=(0, 1))
+    facts = [f"{result.total:,} tokens on {result.model}", f"cost {dollars(result.cost)}"]
+    facts += [f"{result.total / result.context_window:.2%} of the context window"] if result.context_window else []
+    facts += [f"thinking {result.thinking}"] if result.thinking else []
+    print("\n" + ", ".join(facts))
+
+
+def _compare(options: Namespace) -> int:
+    paste = _read(options)
+    rows = inspector.compare(paste.value, options.model, thinking=options.thinking, wire=paste.wire)
+    if options.json:
+        kept = [{key: value for key, value in asdict(row).items() if value is not None} for row in rows]
+        print(json.dumps([{"model": row["model"], "error": row["error"]} if "error" in row else row for row in kept]))
+    else:
+        table = [
+            (row.model, "", "", "", "", "", row.error or "")
+            if row.total is None
+            else (
+                row.model,
+                f"{row.total:,}",
+                f"{row.ratio:.2f}" if row.ratio else "",
+                f"{row.overhead:,}",
+                dollars(row.cost),
+                {True: "yes", False: "no", None: ""}[row.fits],
+                row.remark,
+            )
+            for row in rows
+        ]
+        print_table(("model", "tokens", "ratio", "overhead", "cost", "fits", ""), table, numeric=(1, 2, 3, 4))
+    return 0 if any(row.error is None for row in rows) else EXIT_ERROR
+
+
+def _models(options: Namespace) -> int:
+    rows = [
+        (
+            entry.id,
+            "yes" if is_on_this_machine(entry) else "no",
+            "text" if entry.format == "text" else "text, chat",
+            f"{entry.context:,}" if entry.context else "",
+            entry.folder or entry.repo or "",
+        )
+        for entry in catalog()
+    ]
+    print_table(("model", "on this machine", "counts", "context", "from"), rows, numeric=(3,))
+    return 0
+
+
+def _pull(options: Namespace) -> int:
+    status = 0
+    for entry in [resolve(name) for name in options.models] or catalog():
+        try:
+            _load(entry)
+            print(f"{entry.id}: ready", flush=True)
+        except InspectorError as error:
+            say(f"error: {error}")
+            status = EXIT_ERROR
+    return status
+
+
+def _read(options: Namespace) -> Paste:
+    try:
+        with nullcontext(sys.stdin.buffer) if options.file == "-" else open(options.file, "rb") as file:
+            data = file.read(MAX_BODY_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {options.file}: {error.strerror}") from None
+    check_size(len(data))
+    return read_paste(decode(data), options.read_as)
+
+
+def _load(entry: Entry) -> None:
+    """Wait for a model, showing its download if there is one."""
+    shown = None
+
+    def show(progress: Progress) -> None:
+        nonlocal shown
+        step = progress.file, int(progress.share * 5)
+        if progress.total and step != shown:
+            shown = step
+            say(f"{entry.id}: downloading {progress}")
+
+    start_loading(entry).wait(show)

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, limits, notes, tracing and the conversation itself."""

@@ -1,0 +1,109 @@
+"""An image costs one token for each 28 × 28 patch that covers it."""
+
+import base64
+import io
+import re
+from dataclasses import dataclass, field
+from urllib.parse import unquote_to_bytes
+
+from inspector.core.errors import InputError
+
+PATCH = 28
+URL_TOKENS = 1024
+FILE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF")
+
+_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")
+
+
+@dataclass(frozen=True)
+class Image:
+    """An image of a request. A linked one is never downloaded, so it has no size."""
+
+    path: str
+    width: int | None = None
+    height: int | None = None
+    url: str = field(default="", repr=False)
+
+    @property
+    def columns(self) -> int | None:
+        return None if self.width is None else patches(self.width)
+
+    @property
+    def rows(self) -> int | None:
+        return None if self.height is None else patches(self.height)
+
+    @property
+    def tokens(self) -> int:
+        return self.columns * self.rows if self.columns and self.rows else URL_TOKENS
+
+    @property
+    def formula(self) -> str:
+        if self.width is None:
+            return f"A URL is never downloaded, and adds a flat {URL_TOKENS:,}"
+        return (
+            f"ceil({self.width:,} / {PATCH}) × ceil({self.height:,} / {PATCH})"
+            f" = {self.columns:,} × {self.rows:,} = {self.tokens:,}"
+        )
+
+    def smaller(self) -> list["Image"]:
+        """The nearest sizes of the same shape that need fewer patches, largest first."""
+        width, height = self.width, self.height
+        if not (width and height):
+            return []
+        scaled = set()
+        for fewer in (1, 2, 3):
+            if (narrower := (patches(width) - fewer) * PATCH) > 0:
+                scaled.add((narrower, max(1, height * narrower // width)))
+            if (lower := (patches(height) - fewer) * PATCH) > 0:
+                scaled.add((max(1, width * lower // height), lower))
+        largest_by_cost = {image.tokens: image for image in (Image(self.path, *size) for size in sorted(scaled))}
+        return [*reversed(largest_by_cost.values())][:3]
+
+
+def patches(pixels: int) -> int:
+    return -(-pixels // PATCH)
+
+
+def read_image(url: str, path: str) -> Image:
+    """Read a link, a `data:` URL or bare base64."""
+    url = url.strip()
+    scheme = match[1].lower() if (match := _SCHEME.match(url)) else None
+    if scheme in ("http", "https"):
+        return Image(path, url=url)
+    if scheme not in ("data", None):
+        raise InputError(f"{path}: an image must be base64, a data: URL or an http(s) URL, not a {scheme}: URL")
+    if scheme is None:
+        url = f"data:;base64,{url}"
+    try:
+        size = measure(decode_data_url(url))
+    except ValueError:
+        raise InputError(f"{path}: the image data is not valid base64") from None
+    if size is None:
+        raise InputError(f"{path}: the data is not a readable image ({', '.join(FILE_FORMATS)})")
+    return Image(path, *size, url)
+
+
+def decode_data_url(url: str) -> bytes:
+    header, _, payload = url.partition(",")
+    data = unquote_to_bytes(payload)
+    # Spare padding is harmless and many encoders leave it out. This decoder takes both base64 alphabets.
+    return base64.urlsafe_b64decode(data + b"==") if header.lower().endswith("base64") else data
+
+
+def data_url(data: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+def measure(data: bytes) -> tuple[int, int] | None:
+    """The size in the file's header, or None if it is no image."""
+    import PIL.Image  # Most requests have no image.
+
+    PIL.Image.init()
+    # `PIL.Image.open` refuses sizes too large to decode. We decode nothing, so we ask its readers directly.
+    for reader, accepts in (PIL.Image.OPEN[name] for name in FILE_FORMATS if name in PIL.Image.OPEN):
+        if accepts and accepts(data[:16]) is True:
+            try:
+                return reader(io.BytesIO(data), "").size
+            except Exception:  # A damaged header raises whatever its reader trips on.
+                return None
+    return None

@@ -1,0 +1,153 @@
+"""Parsing and checking JSON, with errors that name the place."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from inspector.core.conversation import Json
+from inspector.core.errors import FieldError, InputError
+from inspector.core.limits import MAX_NESTING
+
+_TYPE_NAMES = {
+    str: "a string",
+    list: "an array",
+    dict: "an object",
+    bool: "a boolean",
+    int: "a number",
+    float: "a number",
+    type(None): "null",
+}
+_SCALARS = (int, float, bool, type(None))
+_STRING_OR_MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|NaN|Infinity|[0-9]{4300,}|[0-9]+')
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(constant)
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse)
+
+
+def parse_prefix(text: str, start: int = 0) -> tuple[Any, int]:
+    """The JSON value at `start`, and where it ends. Every failure is a JSONDecodeError with a position."""
+    try:
+        return _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError:
+        raise
+    except (RecursionError, ValueError):
+        raise _unplaced_failure(text, start) from None
+
+
+def _unplaced_failure(text: str, start: int) -> json.JSONDecodeError:
+    depth = 0
+    for match in _STRING_OR_MARK.finditer(text, start):
+        mark = match[0]
+        depth += (mark in "[{") - (mark in "]}")
+        if depth > MAX_NESTING:
+            return json.JSONDecodeError(f"Nesting deeper than {MAX_NESTING} levels", text, match.start())
+        if mark in ("NaN", "Infinity") or (len(mark) >= 4300 and mark.isdigit()):
+            return json.JSONDecodeError(f"{mark[:20]} is not a number that JSON can hold", text, match.start())
+    return json.JSONDecodeError("Unreadable value", text, start)
+
+
+def parse_json(text: str) -> Any:
+    try:
+        value, end = parse_prefix(text, len(text) - len(text.lstrip()))
+        if rest := text[end:].lstrip():
+            raise json.JSONDecodeError("Extra data", text, len(text) - len(rest))
+    except json.JSONDecodeError as error:
+        raise broken_json(error) from None
+    return value
+
+
+def broken_json(error: json.JSONDecodeError) -> InputError:
+    return InputError(f"Invalid JSON at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}")
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, or from the UTF-16 or UTF-32 that its first bytes show."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise InputError(f"Not valid {error.encoding.upper()} at byte {error.start:,}. Save it as UTF-8.") from None
+
+
+def optional(parent: Json, key: str, path: str, *types: type) -> Any:
+    """A field of one of `types`. Null is the same as absent."""
+    value = parent.get(key)
+    return value if value is None or isinstance(value, types) else expect(value, child(path, key), *types)
+
+
+def required(parent: Json, key: str, path: str, *types: type) -> Any:
+    value = parent.get(key)
+    if isinstance(value, types):
+        return value
+    if value is None:
+        raise FieldError(f"{path + ': ' if path else ''}missing field `{key}`")
+    return expect(value, child(path, key), *types)
+
+
+def objects(parent: Json, key: str, path: str) -> Iterator[tuple[Json, str]]:
+    """Each object of an optional array, with its path."""
+    for index, item in enumerate(optional(parent, key, path, list) or ()):
+        place = f"{child(path, key)}[{index}]"
+        yield expect(item, place, dict), place
+
+
+def expect(value: Any, path: str, *types: type) -> Any:
+    if isinstance(value, types):
+        return value
+    wanted = " or ".join(dict.fromkeys(_TYPE_NAMES[kind] for kind in types))
+    raise FieldError(f"{path}: expected {wanted}, not {_TYPE_NAMES.get(type(value), type(value).__name__)}")
+
+
+def child(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key
+
+
+def check(value: Any, path: str = "") -> None:
+    """Refuse deep nesting, half a surrogate pair, and Python values that JSON does not have."""
+    try:
+        _check(value, MAX_NESTING)
+    except _FlawError as flaw:
+        problem, *keys = flaw.args
+        for key in keys[::-1][:8]:
+            path = f"{path}[{key}]" if isinstance(key, int) else child(path, printable(key))
+        raise InputError(f"{path or 'request'}{'…' * (len(keys) > 8)}: {problem}") from None
+
+
+def printable(text: Any) -> str:
+    """A short form of the user's text, safe to put in a one-line message."""
+    return repr(str(text)[:200])[1:-1]
+
+
+class _FlawError(Exception):
+    """The problem, then the keys that lead to it, innermost first."""
+
+
+def _check(value: Any, levels: int) -> None:
+    if isinstance(value, str):
+        try:
+            value.encode()
+        except UnicodeEncodeError as error:
+            half = ord(value[error.start])
+            raise _FlawError(f"half a surrogate pair (U+{half:X}) at character {error.start:,}") from None
+    elif isinstance(value, dict | list):
+        if not levels:
+            raise _FlawError(f"nesting deeper than {MAX_NESTING} levels")
+        key: Any = None
+        try:
+            is_object = isinstance(value, dict)
+            for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+                if is_object and not (type(key) is str and key.isascii()):
+                    if not isinstance(key, str):
+                        raise _FlawError("an object's key must be a string")
+                    _check(key, 0)
+                if not (type(item) is str and item.isascii()):
+                    _check(item, levels - 1)
+        except _FlawError as flaw:
+            flaw.args += (key,)
+            raise
+    elif not isinstance(value, _SCALARS):
+        raise _FlawError(f"{type(value).__name__} is not a JSON value")

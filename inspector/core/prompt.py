@@ -1,0 +1,30 @@
+"""The interface of a chat format."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from inspector.core.conversation import Conversation, Json, Message
+from inspector.core.notes import Note
+
+
+class Control(str):
+    """A piece that is one control token."""
+
+
+class Prompt(NamedTuple):
+    text: str
+    notes: Sequence[Note] = ()
+    # For a format that is encoded piece by piece. Only a `Control` piece is then a control token.
+    pieces: Sequence[str] | None = None
+
+
+class ChatFormat(Protocol):
+    def render(self, conversation: Conversation, arguments: Json, opener: bool = True) -> Prompt:
+        """Lay the conversation out, ending with the opener of the reply unless told not to.
+
+        Join text with `inspector.core.tracing.concat` or `+`, and a traced conversation gives a traced prompt.
+        """
+
+
+def joined_system_note(message: Message) -> Note:
+    return Note("moved", message.path, "the format has no later system messages, so this one is joined to the start")

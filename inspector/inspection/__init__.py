@@ -1,0 +1,1 @@
+"""A count with its working: sources, segments and notes."""

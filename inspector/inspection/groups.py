@@ -1,0 +1,63 @@
+"""Segments added up by kind, by message and by tool."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from inspector.inspection.result import Inspection
+from inspector.inspection.segments import OVERHEAD, Segment
+
+_TURN = re.compile(r"(?:messages|input)\[\d+\]|tools|[^.\[]+")
+
+
+@dataclass
+class Group:
+    label: str
+    kind: str
+    tokens: int = 0
+    segments: list[int] = field(default_factory=list)
+
+
+def by_kind(inspection: Inspection) -> list[Group]:
+    return _grouped(inspection, lambda segment: segment.kind)
+
+
+def by_message(inspection: Inspection) -> list[Group]:
+    """Each message's own tokens. Each image stands apart, and so does the template's overhead."""
+
+    def label(segment: Segment) -> str:
+        if segment.kind == "image":
+            return segment.path or ""
+        if turn := _TURN.match(segment.path or ""):
+            return turn[0]
+        return "template" if segment.kind in OVERHEAD else segment.kind
+
+    return _grouped(inspection, label)
+
+
+def by_tool(inspection: Inspection) -> list[Group]:
+    """Each tool's definition, its calls and their results."""
+    conversation = inspection.encoded.conversation
+    if conversation is None:
+        return []
+    names: dict[str | None, str | None] = {tool.path: tool.function["name"] for tool in conversation.tools}
+    called: dict[str | None, str] = {}
+    for message in conversation.messages:
+        names |= {tool.path: tool.function["name"] for tool in message.tools}
+        names |= {call.path: call.name for call in message.calls}
+        called |= {call.id: call.name for call in message.calls}
+        if message.call_id:
+            paths = [part.path for part in (message.call_id, *message.parts)]
+            paths += [image.path for _, image in message.images]
+            names |= dict.fromkeys(paths, called.get(message.call_id.text))
+    return _grouped(inspection, lambda segment: names.get(segment.path))
+
+
+def _grouped(inspection: Inspection, label_of: Callable[[Segment], str | None]) -> list[Group]:
+    groups: dict[str, Group] = {}
+    for index, segment in enumerate(inspection.segments):
+        if label := label_of(segment):
+            group = groups.get(label) or groups.setdefault(label, Group(label, segment.kind))
+            group.tokens += segment.tokens
+            group.segments.append(index)
+    return [*groups.values()]

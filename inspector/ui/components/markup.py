@@ -1,0 +1,62 @@
+"""Small pieces of the page. Streamlit's own read their text as Markdown, so anything from a user goes through these."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import streamlit as st
+
+from inspector.core.display import visible
+from inspector.core.notes import Note
+
+
+def caption(text: str) -> None:
+    st.html(f'<div class="ti-caption">{escape(text)}</div>')
+
+
+def error(problem: object) -> None:
+    st.html(f'<div class="ti-alert ti-error" role="alert"><b>Error.</b> {escape(visible(str(problem)))}</div>')
+
+
+def info(text: str) -> None:
+    st.html(f'<div class="ti-alert ti-info" role="status">{escape(text)}</div>')
+
+
+def figure(value: str, detail: str) -> None:
+    st.html(f'<b class="ti-figure">{escape(value)}</b><div class="ti-caption">{escape(detail)}</div>')
+
+
+def notes(items: Sequence[Note]) -> None:
+    """Notes that say the same of many paths share a line."""
+    paths: defaultdict[str, list[str]] = defaultdict(list)
+    for note in items:
+        paths[note.message] += [note.path] if note.path else []
+    lines = []
+    for message, places in paths.items():
+        line = f"⚠ <b>{escape(', '.join(places[:3]))}</b>"
+        if len(places) > 3:
+            summary = f"{line} and {len(places) - 3:,} more: {escape(message)}"
+            lines.append(f"<details><summary>{summary}</summary>{escape(', '.join(places[3:]))}</details>")
+        else:
+            lines.append(f"<div>{line}{': ' * bool(places)}{escape(message)}</div>")
+    if lines:
+        st.html(f'<div class="ti-alert ti-notes" role="note" aria-label="Notes" tabindex="0">{"".join(lines)}</div>')
+
+
+def bars(rows: Sequence[tuple[str, int, bool]]) -> None:
+    """A bar for each label and count. A flagged one is hatched."""
+    largest = max((count for _, count, _ in rows), default=0) or 1
+    cells = (
+        f'<span>{escape(label)}</span><span><i class="{"flagged" * flagged}" style="width:{count / largest:.2%}"></i>'
+        f"</span><span>{count:,}{' ⚠' * flagged}</span>"
+        for label, count, flagged in rows
+    )
+    st.html(f'<div class="ti-bars">{"".join(cells)}</div>')
+
+
+def pieces(texts: Iterable[str], new: int | None = None) -> None:
+    cells = (
+        f'<span class="{"new" * (index == new)}">{escape(visible(text).replace(" ", "·"))}</span>'
+        for index, text in enumerate(texts)
+    )
+    st.html(f'<div class="ti-pieces">{"".join(cells)}</div>')

@@ -1,0 +1,93 @@
+"""The input that every page shares: an editor, an upload, and how to read them."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from inspector.core.conversation import Json
+from inspector.counting import encode
+from inspector.formats.thinking import MODES
+from inspector.inspection.result import Inspection
+from inspector.models.model import Model
+from inspector.request.paste import Paste, ReadAs, read_paste
+from inspector.request.recognise import WIRE_NAMES, read
+from inspector.ui.components import markup, widgets
+from inspector.ui.visitor import state
+from inspector.ui.visitor.drafts import Draft, draft_of
+from inspector.ui.visitor.examples import examples
+
+_READ_AS = {"auto": "Detect format"} | {str(wire): f"Read as {name}" for wire, name in WIRE_NAMES.items()}
+
+
+def main_draft() -> Draft:
+    return draft_of("input", next(iter(examples().values())))
+
+
+def source(draft: Draft, height: str, label: str = "Paste text, a request body or a curl command") -> None:
+    widgets.editor(draft, label, height)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.upload_button(draft)
+        st.selectbox(
+            "Read as",
+            [*_READ_AS],
+            format_func=_READ_AS.__getitem__,
+            key=f"read-as-{draft.key}",
+            persist_state="session",
+            label_visibility="collapsed",
+        )
+        if example := st.menu_button("Examples", [*examples()], key=f"examples-{draft.key}"):
+            draft.load(examples()[example])
+            st.rerun()
+        if draft.held and len(draft.text) <= widgets.MAX_EDITABLE:
+            st.button("Edit", key=f"edit-{draft.key}", on_click=draft.load, args=(draft.text,))
+        if draft.held:
+            st.button("Clear", key=f"clear-{draft.key}", on_click=draft.load, args=("",))
+        if draft.previous:
+            st.button("Undo", key=f"undo-{draft.key}", on_click=draft.restore, help="Bring back the input before this")
+    if draft.held:
+        markup.caption(
+            f"{draft.held} has {len(draft.text):,} characters. All are counted, and the editor shows the start."
+        )
+    if draft.problem:
+        markup.error(draft.problem)
+
+
+def thinking_control() -> None:
+    modes = ["As requested", *map(str.capitalize, MODES)]
+    hint = "Mapped to the model's own switches. A level that it lacks means On."
+    st.selectbox("Thinking", modes, key="thinking", persist_state="session", width=140, help=hint)
+
+
+def thinking() -> str | None:
+    chosen = st.session_state.get("thinking", "").lower()
+    return chosen if chosen in MODES else None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How this visitor's input is read now. It works outside a rerun too, where there is no session state."""
+
+    memory: state.Memory
+    key: str
+    read_as: ReadAs
+    thinking: str | None
+
+    def paste(self, text: str) -> Paste:
+        return self.memory.remember(f"paste {self.key}", (text, self.read_as), lambda: read_paste(text, self.read_as))
+
+    def inspect(self, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
+        return Inspection(encode(read(paste.value, paste.wire), model, self.thinking, template_args))
+
+    def inspected(self, slot: str, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
+        """Inspect only when something has changed, so that switching a view never tokenizes again."""
+        # Bodies that differ only in key order, or in 1 and 1.0, are equal to Python. So a new paste is a change.
+        key = id(paste), paste, model, self.thinking, repr(template_args)
+        return self.memory.remember(slot, key, lambda: self.inspect(paste, model, template_args))
+
+
+def reading(key: str = "input") -> Reading:
+    return Reading(state.memory(), key, st.session_state.get(f"read-as-{key}", "auto"), thinking())
+
+
+def pasted(draft: Draft) -> Paste:
+    return reading(draft.key).paste(draft.text)

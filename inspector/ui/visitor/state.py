@@ -1,0 +1,68 @@
+"""What one visitor's session remembers. Nothing here is shared between visitors."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar, cast
+
+import streamlit as st
+
+from inspector.api.access import is_local
+from inspector.core.errors import InspectorError
+from inspector.inspection.result import Inspection
+from inspector.models.prices import Price
+
+T = TypeVar("T")
+
+RATES = ("input", "cached", "output")
+
+
+class Memory:
+    """The last result in each slot, errors included."""
+
+    def __init__(self) -> None:
+        self._slots: dict[str, tuple[object, Any]] = {}
+
+    def remember(self, slot: str, key: object, compute: Callable[[], T]) -> T:
+        kept = self._slots.get(slot)
+        if kept is None or kept[0] != key:
+            try:
+                kept = key, compute()
+            except InspectorError as error:
+                kept = key, error
+            self._slots[slot] = kept
+        if isinstance(kept[1], InspectorError):
+            raise kept[1].with_traceback(None)
+        return cast(T, kept[1])
+
+
+def memory() -> Memory:
+    found: Memory = st.session_state.setdefault("memory", Memory())
+    return found
+
+
+def remember(slot: str, key: object, compute: Callable[[], T]) -> T:
+    return memory().remember(slot, key, compute)
+
+
+def rate_key(model: str, rate: str) -> str:
+    return f"rate {rate} {model}"
+
+
+def own_rates(model: str) -> dict[str, Any]:
+    """The rates that this visitor has overwritten."""
+    return {rate: value for rate in RATES if (value := st.session_state.get(rate_key(model, rate))) is not None}
+
+
+def price(inspection: Inspection) -> Price:
+    return replace(inspection.price, **own_rates(inspection.model))
+
+
+def is_local_visitor() -> bool:
+    return is_local(st.context.headers, st.get_option("server.port"))
+
+
+def is_trusted() -> bool:
+    """Whether this visitor may edit templates and name models outside the catalog."""
+    everyone = os.environ.get("TOKEN_INSPECTOR_TRUST_VISITORS", "").lower() in ("1", "true", "yes")
+    return everyone or is_local_visitor()

@@ -1,0 +1,1 @@
+"""Vocabularies: text to ids, and where each token lies in the text."""

@@ -1,0 +1,89 @@
+"""What a tokenizer's normaliser makes of a text, and where each byte of that came from.
+
+`tokenizers` 1.x runs a normaliser only inside an encode, so we encode with a vocabulary of bare bytes.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from tokenizers import CompiledTokenizer, Tokenizer, models, normalizers
+
+from inspector.vocabulary.engine import Engine
+from inspector.vocabulary.vocabulary import ids_of
+
+Offsets = NDArray[np.int64]
+
+# Each cuts a text into units that can be normalised alone: plain ASCII, which no normaliser resizes, and characters.
+# The second keeps a character with whatever may combine with it, for normalisers that compose.
+_UNITS = (regex.compile(r"[ -~]+|.", regex.DOTALL), regex.compile(r"[ -~]+(?![^\0-\x7f])|\X"))
+
+
+class Normalised(NamedTuple):
+    data: bytes
+    # For each byte of `data`, the bytes of the original that it came from. None when they are the same.
+    starts: Offsets | None = None
+    ends: Offsets | None = None
+
+
+def normalise(engine: Engine, text: str) -> str:
+    return _run(_byte_encoder(engine.normalizer), text).decode()
+
+
+def normalise_in_place(engine: Engine, text: str, data: bytes) -> Normalised:
+    """Normalise `text`, whose UTF-8 is `data`, leaving out the steps that only add or remove whitespace."""
+    encoder = _local_encoder(engine)
+    if encoder is None or (whole := _run(encoder, text)) == data:
+        return Normalised(data)
+    for pattern in _UNITS:
+        units = pattern.findall(text)
+        distinct = [*set(units)]
+        encodings = encoder.encode_batch(distinct, add_special_tokens=False)
+        forms = {unit: bytes(encoding.ids) for unit, encoding in zip(distinct, encodings, strict=True)}
+        if (normal := b"".join(map(forms.__getitem__, units))) == whole:
+            break
+    return Normalised(normal, *_origins(units, forms))
+
+
+def _origins(units: list[str], forms: dict[str, bytes]) -> tuple[Offsets, Offsets]:
+    """A unit that keeps its shape maps byte to byte. Any other maps as a whole."""
+    numbers = {unit: number for number, unit in enumerate(forms)}
+    facts = [(len(raw := unit.encode()), len(form), form.lower() == raw.lower()) for unit, form in forms.items()]
+    old, new, keeps_shape = np.array(facts, np.int64)[np.fromiter(map(numbers.__getitem__, units), np.int64)].T
+    one_to_one = np.repeat(keeps_shape, new)
+    within = np.arange(new.sum()) - np.repeat(np.cumsum(new) - new, new)
+    starts = np.repeat(np.cumsum(old) - old, new) + within * one_to_one
+    return starts, np.where(one_to_one, starts + 1, starts + np.repeat(old, new))
+
+
+def _run(encoder: CompiledTokenizer, text: str) -> bytes:
+    return ids_of(encoder.encode(text, add_special_tokens=False)).astype(np.uint8).tobytes()
+
+
+def _byte_encoder(normalizer: normalizers.Normalizer | None) -> CompiledTokenizer:
+    tokenizer = Tokenizer(models.BPE({f"<0x{byte:02X}>": byte for byte in range(256)}, [], byte_fallback=True))
+    tokenizer.normalizer = normalizer
+    return tokenizer.compile()
+
+
+@lru_cache(maxsize=32)
+def _local_encoder(engine: Engine) -> CompiledTokenizer | None:
+    steps = [step for step in _steps(engine.normalizer) if not _only_moves_spaces(step)]
+    return _byte_encoder(normalizers.Sequence(steps)) if steps else None
+
+
+def _steps(normalizer: Any) -> Iterator[normalizers.Normalizer]:
+    if isinstance(normalizer, normalizers.Sequence):
+        for index in range(len(normalizer)):
+            yield from _steps(normalizer[index])
+    elif normalizer is not None:
+        yield normalizer
+
+
+def _only_moves_spaces(step: normalizers.Normalizer) -> bool:
+    if isinstance(step, normalizers.Replace):
+        return step.content in (" ", "▁") and (not isinstance(step.pattern, str) or step.pattern.isspace())
+    return isinstance(step, normalizers.Prepend | normalizers.Strip)

@@ -1,0 +1,56 @@
+"""About 300 real templates: the same prompt as `transformers`, and every source under its own path."""
+
+import json
+
+import pytest
+
+from inspector.request.recognise import read
+from tests.places import CORPUS
+from tests.samples import CONVERSATIONS
+from tests.support import assert_adds_up, noted, texts, through
+
+# Words that only the request has, so that finding one in the template's own text shows a failure to trace.
+MARKERS = ["Wetter", "timetable", "How far", "Where from", "Köln", "get_weather", "find_trains", "Oslo", "No trains"]
+MARKERS += ["Checking both", "Two look", "Seven times", "padded", "twice", "Encore", "Привет", "Answer briefly"]
+MARKERS += ["Use the tools", "What is a token", "91 prime"]
+
+
+def faults(inspection, body):
+    """What is wrong with the attribution, judged from the prompt and the request alone."""
+    unowned = "\0".join(segment.text for segment in inspection.segments if not segment.path)
+    yield from (f"{word} has no path" for word in MARKERS if word in unowned)
+    yield from ("untraced" for segment in inspection.segments if segment.kind == "untraced")
+    found, dropped = texts(inspection), noted(inspection, "dropped")
+    for source in read(body).sources():
+        text, value = found.get(source.path), source.value
+        if source.optional or value == "":
+            continue
+        if text is None:
+            if source.path not in dropped:
+                yield f"{source.path} is missing, with no note"
+        elif isinstance(value, str):
+            forms = [value, *(json.dumps(value, ensure_ascii=escape)[1:-1] for escape in (False, True))]
+            if not any(form.strip() in text and not text.replace(form.strip(), "").strip() for form in forms):
+                yield f"{source.path} holds {text!r}"
+        else:
+            name = value.get("function", value)["name"]
+            other = {"get_weather": "find_trains", "find_trains": "get_weather"}[name]
+            if other in text or (name not in text and source.path not in dropped):
+                yield f"{source.path} holds {text!r}"
+
+
+def test_corpus():
+    if not CORPUS.exists():
+        pytest.skip("needs `python3 tools/run.py corpus`")
+    corpus, failures = json.loads(CORPUS.read_text()), {}
+    assert len(corpus) > 200
+    for name, entry in corpus.items():
+        for title, prompt in entry["prompts"].items():
+            inspection = through(entry["source"], CONVERSATIONS[title])
+            assert inspection.prompt == prompt, (name, title)
+            assert_adds_up(inspection)
+            if found := [*faults(inspection, CONVERSATIONS[title])]:
+                failures.setdefault(name, (title, found))
+    rendered = sum(bool(entry["prompts"]) for entry in corpus.values())
+    print(f"{rendered - len(failures)} of {rendered} templates are traced in full", *failures.items(), sep="\n")
+    assert len(failures) <= 0.03 * rendered

@@ -1,0 +1,65 @@
+"""The catalog, and an operator's own."""
+
+import re
+
+import pytest
+
+from inspector import InspectorError, count
+from inspector.core.errors import UnknownModelError
+from inspector.models.catalog import catalog, known
+from inspector.models.prices import price_of
+from tests.support import GLM, shared
+
+
+def test_the_hosted_models_and_their_prices_are_the_specified_ones():
+    facts = shared("MODELS.md")
+    rows = re.findall(r"^\| (\S+) \| (\S+/\S+) \| ([0-9a-f]{40}) \|$", facts, re.MULTILINE)
+    assert [(entry.id, entry.repo, entry.revision) for entry in catalog()[:12]] == rows
+    prices = re.findall(r"\| (\w+), `(.+)` \| ([\d.]+) / ([\d.]+) / ([\d.]+).* \| ([\d,]+)", facts)
+    assert len(prices) == 12
+    for provider, model, *rates, context in prices:
+        (entry,) = [entry for entry in catalog() if entry.price == {"provider": provider, "model": model}]
+        price = price_of(entry, 1)
+        assert entry.context == int(context.replace(",", ""))
+        # Prices move with each release of genai-prices, so this catches only a model mistaken for another.
+        assert [price.input, price.cached, price.output] == pytest.approx([*map(float, rates)], rel=0.5)
+
+
+def test_a_model_is_named_by_id_or_repo_in_any_case():
+    assert known(GLM.lower()) is known("ZAI-ORG/glm-5.2") is known(GLM)
+    for name in ("no such model", "a/b--c", "a/../b", "a/b."):
+        with pytest.raises(UnknownModelError):
+            count("a", name)
+
+
+def test_a_bodys_model_is_never_a_path(own_models):
+    with pytest.raises(UnknownModelError):
+        count({"model": str(own_models / "tiny"), "text": "a"})
+
+
+def test_untested_vocabularies_say_so():
+    assert {entry.title for entry in catalog() if entry.caveat} == {"Laguna-S-2.1", "Hy3", "MiMo-V2.5-Pro"}
+
+
+def test_an_operator_can_change_a_known_model(tmp_path, monkeypatch):
+    (file := tmp_path / "own.toml").write_text(
+        f'[[models]]\nid = "{GLM.lower()}"\nprice = {{ input = 9 }}', "utf-8-sig"
+    )
+    monkeypatch.setenv("TOKEN_INSPECTOR_CATALOG", str(file))
+    assert (known(GLM).id, known(GLM).repo, price_of(known(GLM), 1).input) == (GLM, "zai-org/GLM-5.2", 9)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[[models]\n", "line 1"),
+        ('[[models]]\nid = "a"', r"model 1 \(a\) needs a `repo`"),
+        ('[[models]]\nid = "a"\ncontxt = 1', "unknown field `contxt`"),
+        ('[[models]]\nid = "a"\nrepo = "a/b"\nprice = { input = "1" }', "needs a `price`"),
+    ],
+)
+def test_a_bad_catalog_file_is_explained(text, message, tmp_path, monkeypatch):
+    (file := tmp_path / "own.toml").write_text(text)
+    monkeypatch.setenv("TOKEN_INSPECTOR_CATALOG", str(file))
+    with pytest.raises(InspectorError, match=message):
+        catalog()

@@ -1,0 +1,139 @@
+"""Compare, Trim and Learn."""
+
+import json
+import re
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.places import ROOT
+from tests.samples import WEATHER, assistant, call, result, system, user
+from tests.support import need
+from tests.ui.test_inspect import REMOTE
+
+LESSONS = tomllib.loads((ROOT / "inspector/teaching/lessons.toml").read_text("utf-8"))
+
+
+def compare(tab, *models):
+    tab.open("Compare", "link")
+    expect(tab.page.locator(".ti-bars")).to_be_visible(timeout=120_000)
+    tab.settle()
+    tab.page.get_by_role("button", name="Clear all").first.click()
+    for model in models:
+        tab.select("Models", model)
+        tab.page.keyboard.press("Escape")
+        tab.settle()
+
+
+def test_compare(visit):
+    tab = visit()
+    tab.enter([system("S"), user("Hi")])
+    compare(tab, "Tiny", "Lossy", "Missing")
+    expect(tab.page.locator(".ti-bars")).to_have_text("Lossy2 ⚠Tiny20")
+    rows = tab.page.locator("[role=grid] tbody tr")
+    expect(rows).to_contain_text(
+        [re.compile("Tiny20.*cheapest"), re.compile("Lossy2.*low"), re.compile("Missing.*failed")]
+    )
+    expect(tab.page.locator(".ti-notes")).to_contain_text("Missing is unavailable")
+    expect(tab.page.locator(".prompt")).to_have_text(["<s>system:S</s><s>user:Hi</s><s>", "Hi"])
+    tab.enter("hello")
+    expect(tab.page.locator(".differs")).to_have_text(["l"])
+    tab.open("Inspect", "link")
+    expect(tab.total).to_have_text("5")
+    expect(tab.editor).to_have_value("hello")
+
+
+def test_an_edit_just_before_leaving_a_page_is_kept(visit):
+    tab = visit()
+    tab.editor.fill(json.dumps([user("Hi")]))
+    tab.open("Trim", "link")
+    expect(tab.figures).to_contain_text("Saved, of 10")
+
+
+def test_switching_parts_off(visit):
+    tab = visit("trim?model=Tiny")
+    turns = [user("Hi"), assistant(None, call("1", "f", "{}")), result("1", "r")]
+    tab.enter(body := {"stream": True, "messages": turns, "tools": [WEATHER]})
+    tab.type_number("Budget in tokens", 15)
+    expect(tab.figures).to_contain_text("over")
+    for row in (0, 2):
+        tab.settle()
+        before = tab.total.inner_text()
+        grid, checkbox = tab.page.locator(".dvn-scroller"), {"x": 37, "y": 50 + 30 * row}
+        grid.hover(position=checkbox)
+        tab.page.wait_for_timeout(500)  # The grid is a canvas, which takes a click only once it has drawn the hover.
+        grid.click(position=checkbox)
+        expect(tab.total).not_to_have_text(before)
+    expect(tab.total).to_have_text("10")
+    expect(tab.figures).to_contain_text("5 to spare")
+    assert json.loads(tab.download("trimmed request")) == {"stream": True, "messages": body["messages"][:1]}
+
+
+def test_before_and_after(visit):
+    tab = visit("trim?model=Tiny")
+    tab.enter([system("a" * 992), user("Monday")])
+    tab.open("Before and after")
+    tab.enter([system("a" * 992), user("Tuesday")], tab.page.get_by_role("textbox", name="After"))
+    for text in ("Change in tokens+1", "Shared prefix1,007", "It breaks atmessages[1].content", "could save$0.00151"):
+        expect(tab.figures).to_contain_text(text)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_each_lesson_has_a_link_and_follows_its_example(visit, name):
+    tab = visit(f"learn?lesson={name}&model=Tiny")
+    lesson = tab.page.locator(".st-key-lesson")
+    expect(lesson.get_by_role("heading")).to_have_text(LESSONS[name]["title"])
+    expect(tab.error).to_have_count(0)
+    if name == "images":
+        return expect(lesson).to_contain_text("37 × 28 = 1,036")
+    tab.enter({"chat": [user("zq")], "json-yaml": ["zq"], "tools": [{"name": "zq"}]}.get(name, "zq"))
+    expect(lesson if name == "vocabulary" else tab.prompt).to_contain_text("0 of 258" if name == "vocabulary" else "zq")
+
+
+def test_stepping_through_merges(visit):
+    tab = visit("learn?lesson=stages&model=Lossy")
+    tab.enter("hello")
+    expect(tab.page.get_by_text("'l' + 'l' → 'll', rank 0")).to_be_visible()
+    tab.page.get_by_role("slider").press("ArrowLeft")
+    expect(tab.page.locator(".ti-pieces").last.locator("span")).to_have_text([*"hello"])
+
+
+@pytest.mark.parametrize(("model", "name"), [("BERT", "WordPiece"), ("T5", "Unigram")])
+def test_other_algorithms_get_no_merges(visit, model, name):
+    need(model)
+    expect(visit(f"learn?model={model}").page.get_by_text(f"{name} has no merges")).to_be_visible()
+
+
+def test_a_chat_is_one_string(visit):
+    tab = visit("learn?lesson=chat&model=Tiny")
+    template = tab.page.get_by_role("textbox", name="The template")
+    selection = "area => area.value.slice(area.selectionStart, area.selectionEnd)"
+    tab.token(8).click()
+    assert tab.editor.evaluate(selection) == '"Be brief."'
+    tab.token(0).click()
+    assert template.evaluate(selection) == "<s>"
+    tab.editor.evaluate("area => area.selectionStart = area.selectionEnd = area.value.indexOf('Only')")
+    tab.editor.press("ArrowRight")
+    assert "".join(tab.prompt.locator(".lit").all_text_contents()) == "Only·that?"
+    tab.enter("[{{ messages[0].content }}]", template)
+    expect(tab.prompt).to_have_text("[Be·brief.]")
+    tab.enter("{{ 9 ** (9 ** 9) }}", template)
+    expect(tab.error).to_contain_text("stopped")
+    tab.open("Reset the template", "button")
+    expect(tab.prompt).to_contain_text("<s>system:")
+
+
+def test_a_remote_visitor_cannot_edit_the_template(visit):
+    tab = visit("learn?lesson=chat&model=Tiny", **REMOTE)
+    template = tab.page.get_by_role("textbox", name="The template")
+    expect(template).not_to_be_editable()
+    template.evaluate("area => area.readOnly = false")
+    tab.enter("edited", template)
+    expect(tab.prompt).to_contain_text("<s>system:")
+
+
+def test_ids_back_to_text(visit):
+    tab = visit("learn?lesson=vocabulary&model=Tiny")
+    tab.enter("[72, 195, 169]", tab.page.get_by_role("textbox", name="Ids"))
+    expect(tab.page.get_by_test_id("stCode")).to_have_text("Hé")
