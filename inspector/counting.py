@@ -1,15 +1,19 @@
 """The counting path: read, render, encode. Everything else reads its result."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from inspector.core.conversation import Conversation, Json
 from inspector.core.json_values import check, expect
+from inspector.core.notes import Note
 from inspector.core.prompt import Prompt
 from inspector.models.catalog import ModelName, choose_model
 from inspector.models.loading import load
 from inspector.models.model import Model
 from inspector.request.recognise import Input, Wire, read
 from inspector.vocabulary.vocabulary import Ids
+
+_RESERVED = ("messages", "tools", "add_generation_prompt")
 
 
 class Encoded(NamedTuple):
@@ -18,6 +22,7 @@ class Encoded(NamedTuple):
     arguments: Json
     prompt: Prompt
     ids: Ids
+    notes: Sequence[Note] = ()  # From reading and rendering.
 
     @property
     def total(self) -> int:
@@ -43,8 +48,14 @@ def encode(
         return Encoded(model, None, {}, Prompt(content), model.vocabulary.encode(content))
     if template_args is not None:
         check(expect(template_args, "template arguments", dict), "template arguments")
-    arguments = model.thinking.arguments(content, thinking, template_args)
+    asked = model.thinking.arguments(content, thinking, template_args)
+    arguments = {key: value for key, value in asked.items() if key not in _RESERVED}
+    ignored = [
+        Note("uncounted", f"chat_template_kwargs.{key}", "ignored: it cannot be replaced")
+        for key in _RESERVED
+        if key in asked
+    ]
     prompt = model.chat_format.render(content, arguments)
     vocabulary = model.vocabulary
     ids = vocabulary.encode(prompt.text) if prompt.pieces is None else vocabulary.encode_pieces(prompt.pieces)
-    return Encoded(model, content, arguments, prompt, ids)
+    return Encoded(model, content, arguments, prompt, ids, [*content.notes, *ignored, *prompt.notes])

@@ -15,10 +15,10 @@ import PIL.Image
 import pytest
 from tokenizers import Tokenizer, decoders, models
 
-from inspector import Inspection
 from inspector.core.errors import ModelUnavailableError
 from inspector.counting import encode
 from inspector.formats.jinja.format import JinjaFormat
+from inspector.inspection.result import explain
 from inspector.models.catalog import resolve
 from inspector.models.files import local_folder
 from inspector.models.loading import load
@@ -98,7 +98,7 @@ def _with_template(source, model):
 
 def through(template, body, model="Tiny"):
     """Inspect a body with any template, on that model's vocabulary."""
-    return Inspection(encode(read(body), _with_template(template, model)))
+    return explain(encode(read(body), _with_template(template, model)))
 
 
 def texts(inspection):

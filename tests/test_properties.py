@@ -29,7 +29,7 @@ def test_both_wire_formats_agree_and_every_text_is_found(model):
         for inspection in (chat, messages):
             assert_adds_up(inspection)
             found = texts(inspection)
-            for source in inspection.encoded.conversation.sources():
+            for source in inspection.conversation.sources():
                 if isinstance(source.value, str) and not source.optional:
                     assert found.get(source.path, "").strip() == source.value.strip(), (seed, source.path)
 

@@ -45,8 +45,7 @@ def test_boundaries_over_the_original_text(name, index, tokens, tmp_path):
     if name == "sentencepiece-bpe":
         (tmp_path / "tokenizer.json").write_text(json.dumps(sentencepiece_bpe()))
         name = tmp_path
-    else:
-        need(name)
+    vocabulary = need(name).vocabulary
     inspection = inspect(text, name)
     assert inspection.ids == tokens["ids"]
     starts, ends = inspection.boundaries.starts.tolist(), inspection.boundaries.ends.tolist()
@@ -58,7 +57,7 @@ def test_boundaries_over_the_original_text(name, index, tokens, tmp_path):
     character_at = [place for place, character in enumerate(text) for _ in character.encode()]
     for id, start, end, (first, last) in zip(inspection.ids, starts, ends, tokens["offsets"], strict=True):
         ours = text[character_at[start] : character_at[end - 1] + 1] if end > start else ""
-        if not inspection.encoded.model.vocabulary.spelling(id).strip():
+        if not vocabulary.spelling(id).strip():
             assert not _letters(ours)  # The reference lends a space that the tokenizer added the next character.
         elif ours and len(unicodedata.normalize("NFKC", ours)) == last - first < len(ours):
             assert ours.startswith(text[first:last])  # Of characters that compose, the reference has only the first.

@@ -58,7 +58,7 @@ def compare(
 
 
 def row_of(inspection: Inspection) -> Row:
-    text_tokens, window = len(inspection.encoded.ids), inspection.context_window
+    text_tokens, window = len(inspection.id_array), inspection.context_window
     return Row(
         inspection.model,
         inspection.total,

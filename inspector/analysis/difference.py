@@ -91,4 +91,4 @@ def _sequence(inspection: Inspection, symbols: dict[str, int]) -> np.ndarray:
     urls: dict[str | None, str] = {image.path: image.url for image in inspection.images}
     images = [segment for segment in inspection.segments if segment.kind == "image"]
     numbers = [-1 - symbols.setdefault(urls[segment.path], len(symbols)) for segment in images]
-    return np.insert(inspection.encoded.ids, np.array([segment.first_token for segment in images], int), numbers)
+    return np.insert(inspection.id_array, np.array([segment.first_token for segment in images], int), numbers)

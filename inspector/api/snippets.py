@@ -15,7 +15,7 @@ KEY_VARIABLE = "TOKEN_INSPECTOR_API_KEY"
 
 def request_for(paste: Paste, inspection: Inspection, is_adjusted: bool) -> tuple[str, Json]:
     """The endpoint and the body that give this inspection's total. `is_adjusted`: by settings outside the body."""
-    conversation, arguments = inspection.encoded.conversation, inspection.encoded.arguments
+    conversation, arguments = inspection.conversation, inspection.arguments
     if conversation is None:
         return ENDPOINTS["text"], {"model": None, "text": inspection.prompt}
     body = as_body(paste.value)

@@ -5,11 +5,9 @@ from functools import cached_property
 
 from inspector.core.conversation import GREETING, Conversation, Json
 from inspector.core.errors import FormatError, InputError
-from inspector.core.notes import Note
 from inspector.core.prompt import ChatFormat
 
 MODES = ("off", "on", "adaptive", "low", "medium", "high", "max")
-_RESERVED = ("messages", "tools", "add_generation_prompt")
 # For a model that the catalog has no switches for: the names in common use.
 _OFF: Json = {"enable_thinking": False, "thinking": False}
 _ON: Json = {"enable_thinking": True, "thinking": True}
@@ -41,13 +39,7 @@ class Thinking:
             chosen = self._switch(mode)
             own = {"reasoning_effort"}.union(*self.switches.values()) if chosen else set()
             arguments = {key: value for key, value in arguments.items() if key not in own} | chosen
-        arguments |= extra or {}
-        for key in arguments.keys() & _RESERVED:
-            del arguments[key]
-            conversation.notes.append(
-                Note("uncounted", f"chat_template_kwargs.{key}", "ignored: it cannot be replaced")
-            )
-        return arguments
+        return arguments | (extra or {})
 
     def mode_of(self, arguments: Json) -> str | None:
         """The mode that these arguments amount to, judged by what the format writes. None if it has no modes."""

@@ -79,17 +79,17 @@ def _unseen(value: Any, label: Label, seen: set[Label], is_schema: bool) -> Iter
         yield label, text
 
 
-def moved(attribution: Attribution) -> Iterator[Note]:
-    """The messages outside the longest run that kept its order."""
-    places: dict[int, tuple[int, str]] = {}
+def moved(attribution: Attribution, earlier: Iterable[Note]) -> Iterator[Note]:
+    """The messages outside the longest run that kept its order, but for those that an `earlier` note explains."""
+    explained = {note.path for note in earlier if note.kind == "moved"}
+    firsts: dict[int, Source] = {}  # Of each message, the first source that reached the prompt.
     for path, source in attribution.sources.items():
-        if source.message and not source.optional and (spans := attribution.spans_by_path.get(path)):
-            places.setdefault(id(source.message), (spans[0][0], path))
-    ordered = [*places.values()]
-    in_order = _longest_rising([position for position, _ in ordered])
-    for index, (_, path) in enumerate(ordered):
-        if index not in in_order:
-            yield Note("moved", path, "the format moves this to another place in the conversation")
+        if source.message and not source.optional and path in attribution.spans_by_path:
+            firsts.setdefault(id(source.message), source)
+    in_order = _longest_rising([attribution.spans_by_path[source.path][0][0] for source in firsts.values()])
+    for index, source in enumerate(firsts.values()):
+        if index not in in_order and source.message and source.message.path not in explained:
+            yield Note("moved", source.path, "the format moves this to another place in the conversation")
 
 
 def _longest_rising(numbers: list[int]) -> set[int]:

@@ -24,7 +24,7 @@ def to_json(inspection: Inspection) -> str:
         "images": [{name: getattr(image, name) for name in _IMAGE_FIELDS} for image in inspection.images],
         "segments": [segment._asdict() for segment in inspection.segments],
         "prompt": inspection.prompt,
-        "ids": inspection.encoded.ids.tolist(),
+        "ids": inspection.id_array.tolist(),
     }
     return json.dumps(whole, ensure_ascii=False)
 

@@ -37,7 +37,7 @@ def by_message(inspection: Inspection) -> list[Group]:
 
 def by_tool(inspection: Inspection) -> list[Group]:
     """Each tool's definition, its calls and their results."""
-    conversation = inspection.encoded.conversation
+    conversation = inspection.conversation
     if conversation is None:
         return []
     names: dict[str | None, str | None] = {tool.path: tool.function["name"] for tool in conversation.tools}

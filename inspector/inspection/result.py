@@ -1,70 +1,56 @@
 """A count with its working."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from inspector.core.conversation import Json
+from inspector.core.conversation import Conversation, Json
 from inspector.core.images import Image
 from inspector.core.notes import Note
 from inspector.counting import Encoded, encode
 from inspector.inspection import audit
 from inspector.inspection.attribution import Attribution
 from inspector.inspection.segments import OVERHEAD, Segment, cut
-from inspector.models.catalog import ModelName, choose_model
+from inspector.models.catalog import Entry, ModelName, choose_model
 from inspector.models.loading import load
 from inspector.models.prices import Price, price_of
 from inspector.request.recognise import Input, Wire, read
-from inspector.vocabulary.boundaries import find_boundaries
+from inspector.vocabulary.boundaries import Boundaries, find_boundaries
+from inspector.vocabulary.vocabulary import Ids
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Tracing makes many short-lived objects, and the collector would walk the whole heap for them again and again."""
-    if was_on := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
+@dataclass(frozen=True, repr=False)
 class Inspection:
-    @_collector_paused()
-    def __init__(self, encoded: Encoded) -> None:
-        model, conversation = encoded.model, encoded.conversation
-        self.encoded = encoded
-        self.model: str = model.entry.id
-        self.context_window: int | None = model.entry.context
-        self.total: int = encoded.total
-        self.prompt: str = encoded.prompt.text
-        self.images: list[Image] = conversation.images if conversation else []
-        self.thinking: str | None = model.thinking.mode_of(encoded.arguments) if conversation else None
-        data = self.prompt.encode()
-        self.boundaries = find_boundaries(model.vocabulary, self.prompt, data, encoded.ids)
-        self.notes: list[Note] = [*model.notes]
-        self.segments: list[Segment]
-        attribution = None
-        if conversation:
-            attribution = Attribution(encoded, conversation)
-            self.segments = cut(conversation, attribution, self.boundaries)
-            self.notes += [*conversation.notes, *encoded.prompt.notes, *self._unexplained(attribution)]
-        else:
-            self.segments = [Segment("text", None, self.prompt, self.total, 0)] if self.prompt else []
-        self.notes += audit.controls(encoded, self.segments, attribution)
-        self.notes += audit.unspelled(encoded, self.segments, self.boundaries, data)
+    """A count with its working. It is a plain value: it can be pickled, and it keeps no model in memory."""
+
+    entry: Entry
+    total: int
+    prompt: str
+    thinking: str | None
+    segments: list[Segment] = field(hash=False)
+    images: list[Image] = field(hash=False)
+    notes: list[Note] = field(hash=False)
+    id_array: Ids = field(compare=False)
+    boundaries: Boundaries = field(compare=False)
+    conversation: Conversation | None = field(compare=False)  # None for plain text.
+    arguments: Json = field(compare=False)  # What the format was given beside the conversation.
+
+    @property
+    def model(self) -> str:
+        return self.entry.id
+
+    @property
+    def context_window(self) -> int | None:
+        return self.entry.context
 
     @cached_property
     def ids(self) -> list[int]:
         """The prompt's ids. Images add to the total, but have none."""
-        ids: list[int] = self.encoded.ids.tolist()
+        ids: list[int] = self.id_array.tolist()
         return ids
 
     @cached_property
     def price(self) -> Price:
-        return price_of(self.encoded.model.entry, self.total)
+        return price_of(self.entry, self.total)
 
     @property
     def cost(self) -> float | None:
@@ -74,13 +60,6 @@ class Inspection:
     @property
     def overhead(self) -> int:
         return sum(segment.tokens for segment in self.segments if segment.kind in OVERHEAD)
-
-    def _unexplained(self, attribution: Attribution) -> list[Note]:
-        """What the audit finds, less the moves that the format has already given its reason for."""
-        explained = {note.path for note in self.encoded.prompt.notes if note.kind == "moved"}
-        messages = {path: source.message.path for path, source in attribution.sources.items() if source.message}
-        moves = [note for note in audit.moved(attribution) if messages[note.path or ""] not in explained]
-        return [*audit.dropped(attribution), *moves]
 
     def __repr__(self) -> str:
         return f"<Inspection of {self.total:,} tokens on {self.model}, with {len(self.notes)} notes>"
@@ -95,4 +74,35 @@ def inspect(
     wire: Wire | None = None,
 ) -> Inspection:
     """Count as `count` does, and trace every token to its source."""
-    return Inspection(encode(read(input, wire), load(choose_model(input, model)), thinking, template_args))
+    return explain(encode(read(input, wire), load(choose_model(input, model)), thinking, template_args))
+
+
+def explain(encoded: Encoded) -> Inspection:
+    """Work out where each token of `encoded` came from, and what was lost on the way."""
+    model, conversation, prompt = encoded.model, encoded.conversation, encoded.prompt.text
+    data = prompt.encode()
+    boundaries = find_boundaries(model.vocabulary, prompt, data, encoded.ids)
+    notes = [*model.notes, *encoded.notes]
+    if conversation:
+        attribution = Attribution(encoded, conversation)
+        segments = cut(conversation, attribution, boundaries)
+        notes += audit.dropped(attribution)
+        notes += audit.moved(attribution, encoded.notes)
+    else:
+        attribution = None
+        segments = [Segment("text", None, prompt, encoded.total, 0)] if prompt else []
+    notes += audit.controls(encoded, segments, attribution)
+    notes += audit.unspelled(encoded, segments, boundaries, data)
+    return Inspection(
+        entry=model.entry,
+        total=encoded.total,
+        prompt=prompt,
+        thinking=model.thinking.mode_of(encoded.arguments) if conversation else None,
+        segments=segments,
+        images=conversation.images if conversation else [],
+        notes=notes,
+        id_array=encoded.ids,
+        boundaries=boundaries,
+        conversation=conversation,
+        arguments=encoded.arguments,
+    )

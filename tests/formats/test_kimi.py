@@ -5,7 +5,9 @@ import pytest
 from inspector import count, inspect
 from inspector.core.errors import FormatError
 from inspector.core.prompt import Control
+from inspector.counting import encode
 from inspector.formats.kimi_k2 import declarations
+from inspector.request.recognise import read
 from tests.samples import assistant, call, result, system, user
 from tests.support import KIMI_K2, KIMI_K3, assert_adds_up, need, noted, shared, shared_rows, texts
 
@@ -39,12 +41,9 @@ def test_pieces():
     fixtures = json.loads(shared("vectors/kimi-k3/k3_render_fixtures.json"))
     assert fixtures.keys() == bodies.keys()
     for name, (messages, tools, arguments) in bodies.items():
-        inspection = inspect(
-            {"messages": messages, "tools": tools}, KIMI_K3, template_args={"thinking_effort": None} | arguments
-        )
-        pieces = [
-            {"text": piece, "allow_special": isinstance(piece, Control)} for piece in inspection.encoded.prompt.pieces
-        ]
+        conversation = read({"messages": messages, "tools": tools})
+        prompt = encode(conversation, need(KIMI_K3), template_args={"thinking_effort": None} | arguments).prompt
+        pieces = [{"text": piece, "allow_special": isinstance(piece, Control)} for piece in prompt.pieces]
         assert [piece for piece in pieces if piece["text"]] == fixtures[name]["segments"], name
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from inspector.core.images import Image
 from inspector.inspection import groups
 from inspector.inspection.result import Inspection
+from inspector.models.loading import load
 
 _GROUPINGS = {"kind": groups.by_kind, "message": groups.by_message, "tool": groups.by_tool}
 
@@ -21,7 +22,7 @@ class Look(NamedTuple):
 
 
 def pack(inspection: Inspection, look: Look, marks: np.ndarray | None = None, **extra: Any) -> bytes:
-    ids, boundaries, vocabulary = inspection.encoded.ids, inspection.boundaries, inspection.encoded.model.vocabulary
+    ids, boundaries, vocabulary = inspection.id_array, inspection.boundaries, load(inspection.entry).vocabulary
     texts = [segment.text.encode() for segment in inspection.segments]
     used = np.flatnonzero(np.bincount(ids, minlength=1))
     header = {
@@ -38,7 +39,7 @@ def pack(inspection: Inspection, look: Look, marks: np.ndarray | None = None, **
             (segment.kind, segment.path, segment.tokens, segment.first_token, len(text))
             for segment, text in zip(inspection.segments, texts, strict=True)
         ],
-        "groups": _groups(inspection) if look.size == "full" and inspection.encoded.conversation else None,
+        "groups": _groups(inspection) if look.size == "full" and inspection.conversation else None,
         **extra,
     }
     head = json.dumps(header, separators=(",", ":")).encode()

@@ -9,7 +9,7 @@ import yaml
 from inspector.core.errors import InputError
 from inspector.core.json_values import check, expect, parse_json
 from inspector.counting import encode
-from inspector.inspection.result import Inspection
+from inspector.inspection.result import Inspection, explain
 from inspector.models.model import Model
 from inspector.request.recognise import Input, read
 from inspector.ui.components import markup, widgets
@@ -21,7 +21,7 @@ MAX_EXAMPLES = 12
 
 
 def inspected(slot: str, value: Input, model: Model) -> Inspection:
-    return state.remember(f"lesson {slot}", (repr(value), model), lambda: Inspection(encode(read(value), model)))
+    return state.remember(f"lesson {slot}", (repr(value), model), lambda: explain(encode(read(value), model)))
 
 
 def edited(key: str, example: str, label: str) -> str:

@@ -20,7 +20,7 @@ MAX_HIGHLIGHTED = 20_000
 
 _EXPORTS: dict[str, tuple[str, Callable[[Inspection], str]]] = {
     "Prompt": ("prompt.txt", lambda inspection: inspection.prompt),
-    "Ids": ("ids.json", lambda inspection: json.dumps(inspection.encoded.ids.tolist())),
+    "Ids": ("ids.json", lambda inspection: json.dumps(inspection.id_array.tolist())),
     "Breakdown as CSV": ("breakdown.csv", export.to_csv),
     "Everything as JSON": ("inspection.json", export.to_json),
 }
@@ -33,7 +33,7 @@ def exports(inspection: Inspection) -> None:
 
 
 def calls(paste: Paste, inspection: Inspection, is_adjusted: bool) -> None:
-    entry = inspection.encoded.model.entry
+    entry = inspection.entry
     if not entry.served:
         markup.info(
             f"The endpoints do not serve {entry.id}, so this call names {DEFAULT_MODEL}. Its count will differ."

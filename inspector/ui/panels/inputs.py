@@ -7,7 +7,7 @@ import streamlit as st
 from inspector.core.conversation import Json
 from inspector.counting import encode
 from inspector.formats.thinking import MODES
-from inspector.inspection.result import Inspection
+from inspector.inspection.result import Inspection, explain
 from inspector.models.model import Model
 from inspector.request.paste import Paste, ReadAs, read_paste
 from inspector.request.recognise import WIRE_NAMES, read
@@ -76,7 +76,7 @@ class Reading:
         return self.memory.remember(f"paste {self.key}", (text, self.read_as), lambda: read_paste(text, self.read_as))
 
     def inspect(self, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
-        return Inspection(encode(read(paste.value, paste.wire), model, self.thinking, template_args))
+        return explain(encode(read(paste.value, paste.wire), model, self.thinking, template_args))
 
     def inspected(self, slot: str, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
         """Inspect only when something has changed, so that switching a view never tokenizes again."""

@@ -41,7 +41,7 @@ def _switch_off(entry: Entry) -> None:
             with st.container():
                 paste, model = inputs.pasted(draft), picker.wait_for(entry)
                 whole = inputs.reading().inspected("inspection", paste, model)
-            if whole.encoded.conversation is None:
+            if whole.conversation is None:
                 raise InputError("Trimming needs a request with messages, and this is plain text.")
             with left.container(key="result-switches"):
                 budget = st.number_input(
@@ -53,7 +53,7 @@ def _switch_off(entry: Entry) -> None:
                     placeholder="The context window",
                     persist_state="session",
                 )
-                removed = _switches(whole, trimming.units(whole.encoded.conversation), draft)
+                removed = _switches(whole, trimming.units(whole.conversation), draft)
             key = id(paste), paste, removed
             trimmed = state.remember(
                 "trimmed", key, lambda: paste._replace(value=trimming.without(paste.value, removed))
