@@ -1,15 +1,13 @@
 """Take tools and turns out of a request, and leave the rest as it was written."""
 
 import copy
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from inspector.core.conversation import Conversation, Message
+from inspector.core.paths import JsonPath
 from inspector.request.recognise import Input
-
-_STEP = re.compile(r"(\w+)|\[(\d+)\]")
 
 
 @dataclass
@@ -18,7 +16,7 @@ class Unit:
 
     kind: str
     summary: str
-    paths: list[str]
+    paths: list[JsonPath]
 
 
 def units(conversation: Conversation) -> list[Unit]:
@@ -43,16 +41,15 @@ def _summary(message: Message) -> str:
     return " ".join(" ".join([*calls, *images, *(part.text[:200] for part in message.parts)]).split())[:120]
 
 
-def unit_of(path: str, owners: dict[str, int]) -> int | None:
-    """Look a segment's path up among the units' paths, the longest first."""
-    ends = [step.end() for step in _STEP.finditer(path)]
-    return next((owners[path[:end]] for end in reversed(ends) if path[:end] in owners), None)
+def unit_of(path: JsonPath, owners: dict[JsonPath, int]) -> int | None:
+    """The innermost unit that holds a segment's path."""
+    return next((owners[outer] for outer in path.outwards() if outer in owners), None)
 
 
 def without(request: Input, removed: Iterable[Unit]) -> Any:
     """A copy of the request, in its own wire format, less those units."""
     body = copy.deepcopy(request)
-    places = [[key or int(index) for key, index in _STEP.findall(path)] for unit in removed for path in unit.paths]
+    places = [[*path.steps] for unit in removed for path in unit.paths]
     root = {"messages": body, "input": body} if isinstance(body, list) else body
     for place in sorted(places, reverse=True):  # From the end, so that the other indexes hold.
         _remove(root, place)

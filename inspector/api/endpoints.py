@@ -19,6 +19,7 @@ from inspector.core.conversation import Conversation, Json
 from inspector.core.errors import FieldError, InputError, InspectorError, TooLargeError
 from inspector.core.json_values import decode, expect, optional, parse_json, required
 from inspector.core.limits import MAX_BODY_BYTES
+from inspector.core.paths import ROOT
 from inspector.counting import encode
 from inspector.models.catalog import Entry, catalog, known, resolve
 from inspector.models.loading import start_loading
@@ -128,8 +129,8 @@ async def read_up_to_limit(request: Request) -> bytes:
 
 
 def _read_tokenize(body: Json) -> Job:
-    name = required(body, "model", "", str)
-    text, messages = optional(body, "text", "", str), optional(body, "messages", "", list)
+    name = required(body, "model", ROOT, str)
+    text, messages = optional(body, "text", ROOT, str), optional(body, "messages", ROOT, list)
     entry = _served(name, "tokenize")
     if text is None and messages is None:
         raise InputError("send `text` or `messages`")
@@ -137,8 +138,8 @@ def _read_tokenize(body: Json) -> Job:
 
 
 def _read_count_tokens(body: Json) -> Job:
-    required(body, "messages", "", list)
-    return _served(optional(body, "model", "", str) or "", "count_tokens"), _read_as(body, "messages")
+    required(body, "messages", ROOT, list)
+    return _served(optional(body, "model", ROOT, str) or "", "count_tokens"), _read_as(body, "messages")
 
 
 def _served(name: str, endpoint: str) -> Entry:

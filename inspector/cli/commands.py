@@ -57,14 +57,14 @@ def _count(options: Namespace) -> int:
 
 
 def _print_breakdown(result: "inspector.Inspection") -> None:
-    texts = {image.path: image.formula for image in result.images}
+    texts: dict[str | None, str] = {image.path: image.formula for image in result.images}
     rows = [
         (
             f"{segment.tokens:,}",
             f"{segment.tokens / (result.total or 1):.1%}",
             segment.kind,
             segment.path or "",
-            texts.get(segment.path or "") or segment.text[:50] + "…" * (len(segment.text) > 50),
+            texts.get(segment.path) or segment.text[:50] + "…" * (len(segment.text) > 50),
         )
         for segment in result.segments
     ]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from inspector.core.images import Image
 from inspector.core.notes import Note
+from inspector.core.paths import ROOT, JsonPath, path_of
 from inspector.core.tracing import trace
 
 Json = dict[str, Any]
@@ -14,12 +15,12 @@ Json = dict[str, Any]
 
 class Part(NamedTuple):
     text: str
-    path: str
+    path: JsonPath
 
 
 class Tool(NamedTuple):
     definition: Json  # In the Chat Completions shape.
-    path: str
+    path: JsonPath
 
     @property
     def function(self) -> Json:
@@ -32,13 +33,13 @@ class Call(NamedTuple):
     name: str
     arguments: Json | None  # None if they were a string that is no JSON object.
     raw: str | None  # The string, if they came as one.
-    path: str
+    path: JsonPath
 
 
 @dataclass(slots=True)
 class Message:
     role: str
-    path: str
+    path: JsonPath
     parts: list[Part] = field(default_factory=list)
     images: list[tuple[int, Image]] = field(default_factory=list)  # Each after that many parts.
     reasoning: Part | None = None
@@ -47,7 +48,7 @@ class Message:
     name: Part | None = None
     tools: list[Tool] = field(default_factory=list)
     prefix: bool = False  # The reply continues this message.
-    origins: list[str] = field(default_factory=list)  # Its blocks or items, where it is not simply all of `path`.
+    origins: list[JsonPath] = field(default_factory=list)  # Its blocks or items, where it is not simply all of `path`.
 
     @property
     def kind(self) -> str:
@@ -57,7 +58,7 @@ class Message:
 class Source(NamedTuple):
     """A piece of the request that can reach the prompt."""
 
-    path: str
+    path: JsonPath
     kind: str
     value: Any
     message: Message | None
@@ -71,7 +72,7 @@ class Conversation:
     settings: Json = field(default_factory=dict)  # `reasoning_effort`, `thinking` and `tool_choice`.
     template_args: Json = field(default_factory=dict)
     response_format: Json | None = None
-    response_format_path: str = "response_format"
+    response_format_path: JsonPath = ROOT / "response_format"
     notes: list[Note] = field(default_factory=list)
     sent_at: datetime = field(default_factory=datetime.now)  # For templates that print the time.
     is_traced: bool = False
@@ -112,7 +113,7 @@ class Conversation:
 
 
 # The smallest conversation, for learning what a format does.
-GREETING = Conversation([Message("user", "messages[0]", [Part("Hello", "messages[0].content")])])
+GREETING = Conversation([Message("user", path_of("messages", 0), [Part("Hello", path_of("messages", 0, "content"))])])
 
 
 def response_schema(response_format: Json) -> Any:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote_to_bytes
 
 from inspector.core.errors import InputError
+from inspector.core.paths import JsonPath
 
 PATCH = 28
 URL_TOKENS = 1024
@@ -19,7 +20,7 @@ _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")
 class Image:
     """An image of a request. A linked one is never downloaded, so it has no size."""
 
-    path: str
+    path: JsonPath
     width: int | None = None
     height: int | None = None
     url: str = field(default="", repr=False)
@@ -64,7 +65,7 @@ def patches(pixels: int) -> int:
     return -(-pixels // PATCH)
 
 
-def read_image(url: str, path: str) -> Image:
+def read_image(url: str, path: JsonPath) -> Image:
     """Read a link, a `data:` URL or bare base64."""
     url = url.strip()
     scheme = match[1].lower() if (match := _SCHEME.match(url)) else None

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from inspector.core.conversation import Json
 from inspector.core.errors import FieldError, InputError
 from inspector.core.limits import MAX_NESTING
+from inspector.core.paths import JsonPath, path_of
 
 _TYPE_NAMES = {
     str: "a string",
@@ -73,25 +74,26 @@ def decode(data: bytes) -> str:
         raise InputError(f"Not valid {error.encoding.upper()} at byte {error.start:,}. Save it as UTF-8.") from None
 
 
-def optional(parent: Json, key: str, path: str, *types: type) -> Any:
+def optional(parent: Json, key: str, path: JsonPath, *types: type) -> Any:
     """A field of one of `types`. Null is the same as absent."""
     value = parent.get(key)
-    return value if value is None or isinstance(value, types) else expect(value, child(path, key), *types)
+    return value if value is None or isinstance(value, types) else expect(value, path / key, *types)
 
 
-def required(parent: Json, key: str, path: str, *types: type) -> Any:
+def required(parent: Json, key: str, path: JsonPath, *types: type) -> Any:
     value = parent.get(key)
     if isinstance(value, types):
         return value
     if value is None:
         raise FieldError(f"{path + ': ' if path else ''}missing field `{key}`")
-    return expect(value, child(path, key), *types)
+    return expect(value, path / key, *types)
 
 
-def objects(parent: Json, key: str, path: str) -> Iterator[tuple[Json, str]]:
+def objects(parent: Json, key: str, path: JsonPath) -> Iterator[tuple[Json, JsonPath]]:
     """Each object of an optional array, with its path."""
+    array = path / key
     for index, item in enumerate(optional(parent, key, path, list) or ()):
-        place = f"{child(path, key)}[{index}]"
+        place = array / index
         yield expect(item, place, dict), place
 
 
@@ -102,24 +104,15 @@ def expect(value: Any, path: str, *types: type) -> Any:
     raise FieldError(f"{path}: expected {wanted}, not {_TYPE_NAMES.get(type(value), type(value).__name__)}")
 
 
-def child(path: str, key: str) -> str:
-    return f"{path}.{key}" if path else key
-
-
 def check(value: Any, path: str = "") -> None:
     """Refuse deep nesting, half a surrogate pair, and Python values that JSON does not have."""
     try:
         _check(value, MAX_NESTING)
     except _FlawError as flaw:
         problem, *keys = flaw.args
-        for key in keys[::-1][:8]:
-            path = f"{path}[{key}]" if isinstance(key, int) else child(path, printable(key))
-        raise InputError(f"{path or 'request'}{'…' * (len(keys) > 8)}: {problem}") from None
-
-
-def printable(text: Any) -> str:
-    """A short form of the user's text, safe to put in a one-line message."""
-    return repr(str(text)[:200])[1:-1]
+        place = path_of(*keys[::-1][:8])
+        name = f"{path}.{place}" if path and place[:1] not in ("", "[") else path + place
+        raise InputError(f"{name or 'request'}{'…' if len(keys) > 8 else ''}: {problem}") from None
 
 
 class _FlawError(Exception):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Tool, response_schema
+from inspector.core.display import printable
 from inspector.core.errors import FormatError
-from inspector.core.json_values import printable
 from inspector.core.prompt import Prompt, joined_system_note
 from inspector.core.tracing import concat, derived, joined
 from inspector.formats.deepseek_json import strict_schema, to_json

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Tool, response_schema
+from inspector.core.display import printable
 from inspector.core.errors import FormatError, InputError
-from inspector.core.json_values import parse_json, printable
+from inspector.core.json_values import parse_json
 from inspector.core.prompt import Control, Prompt
 from inspector.core.tracing import concat, derived, joined
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from inspector.core.conversation import Conversation, Source
 from inspector.core.errors import FormatError, RunawayTemplateError
 from inspector.core.json_values import parse_prefix
+from inspector.core.paths import JsonPath
 from inspector.core.tracing import KEY, LITERAL, UNTRACED, Label, Span, spans_of
 from inspector.counting import Encoded
 from inspector.inspection.opener import opener_start
@@ -21,7 +22,7 @@ class Stretch:
     start: int
     end: int
     kind: str
-    path: str | None
+    path: JsonPath | None
 
 
 class Attribution:
@@ -48,7 +49,7 @@ def _traced_spans(encoded: Encoded, conversation: Conversation) -> list[Span]:
     return [(0, len(encoded.prompt.text), UNTRACED)]
 
 
-def _stretches(spans: list[Span], sources: dict[str, Source]) -> list[Stretch]:
+def _stretches(spans: list[Span], sources: dict[JsonPath, Source]) -> list[Stretch]:
     stretches: list[Stretch] = []
     seen: set[Label] = set()
     after_key = False

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from inspector.core.conversation import Source
-from inspector.core.json_values import printable
+from inspector.core.display import printable
 from inspector.core.notes import Note
+from inspector.core.paths import JsonPath
 from inspector.core.tracing import KEY, Label
 from inspector.counting import Encoded
 from inspector.inspection.attribution import Attribution
@@ -133,7 +134,7 @@ def controls(encoded: Encoded, segments: list[Segment], attribution: Attribution
         yield Note("control", path, f"{_some(tokens)} {outcome}")
 
 
-def _typed(tokens: list[str], path: str, attribution: Attribution) -> list[str]:
+def _typed(tokens: list[str], path: JsonPath, attribution: Attribution) -> list[str]:
     """Those that the user wrote. The markup between a tool's fields has control tokens of the template's own."""
     if not tokens or isinstance(attribution.sources[path].value, str):
         return tokens

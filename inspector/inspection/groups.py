@@ -1,13 +1,11 @@
 """Segments added up by kind, by message and by tool."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from inspector.core.paths import path_of
 from inspector.inspection.result import Inspection
 from inspector.inspection.segments import OVERHEAD, Segment
-
-_TURN = re.compile(r"(?:messages|input)\[\d+\]|tools|[^.\[]+")
 
 
 @dataclass
@@ -25,14 +23,17 @@ def by_kind(inspection: Inspection) -> list[Group]:
 def by_message(inspection: Inspection) -> list[Group]:
     """Each message's own tokens. Each image stands apart, and so does the template's overhead."""
 
-    def label(segment: Segment) -> str:
-        if segment.kind == "image":
-            return segment.path or ""
-        if turn := _TURN.match(segment.path or ""):
-            return turn[0]
-        return "template" if segment.kind in OVERHEAD else segment.kind
+    return _grouped(inspection, _message_label)
 
-    return _grouped(inspection, label)
+
+def _message_label(segment: Segment) -> str:
+    if segment.path is None:
+        return "template" if segment.kind in OVERHEAD else segment.kind
+    if segment.kind == "image":
+        return segment.path
+    field, *inner = segment.path.steps
+    is_turn = field in ("messages", "input") and inner
+    return path_of(field, inner[0]) if is_turn else str(field)
 
 
 def by_tool(inspection: Inspection) -> list[Group]:

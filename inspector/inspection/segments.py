@@ -7,6 +7,7 @@ import numpy as np
 
 from inspector.core.conversation import Conversation
 from inspector.core.images import Image
+from inspector.core.paths import JsonPath
 from inspector.inspection.attribution import Attribution, Stretch
 from inspector.vocabulary.boundaries import Boundaries
 
@@ -15,7 +16,7 @@ OVERHEAD = ("template", "generation_prompt")
 
 class Segment(NamedTuple):
     kind: str
-    path: str | None
+    path: JsonPath | None
     text: str
     tokens: int
     first_token: int  # Its place in `ids`. An image has no ids, and stands before that token.
@@ -33,9 +34,9 @@ def cut(conversation: Conversation, attribution: Attribution, boundaries: Bounda
     cuts = [0, *np.maximum.accumulate(np.where(is_content, begun, finished)).tolist()]
     if written := [index for index, text in enumerate(texts) if text]:
         cuts[written[-1] + 1 :] = [len(boundaries.ends)] * (len(texts) - written[-1])
-    image_tokens = {image.path: image.tokens for image in conversation.images}
+    image_tokens: dict[JsonPath | None, int] = {image.path: image.tokens for image in conversation.images}
     return [
-        Segment(stretch.kind, stretch.path, text, image_tokens.get(stretch.path or "", last - first), first)
+        Segment(stretch.kind, stretch.path, text, image_tokens.get(stretch.path, last - first), first)
         for stretch, text, first, last in zip(stretches, texts, cuts, cuts[1:], strict=False)
     ]
 

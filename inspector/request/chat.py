@@ -2,6 +2,7 @@
 
 from inspector.core.conversation import Json, Message, Part, Tool
 from inspector.core.json_values import objects, optional, required
+from inspector.core.paths import ROOT, JsonPath
 from inspector.request.reader import Reader, without_noise
 
 _SETTINGS = {"reasoning_effort": (str, int, float), "thinking": (dict, bool), "tool_choice": (str, dict)}
@@ -10,16 +11,16 @@ _SETTINGS = {"reasoning_effort": (str, int, float), "thinking": (dict, bool), "t
 class ChatReader(Reader):
     def read(self, body: Json) -> None:
         conversation = self.conversation
-        required(body, "messages", "", list)
-        conversation.tools = self.read_tools(body, "")
-        conversation.tools += [self.wrap_function(*legacy) for legacy in objects(body, "functions", "")]
-        for item, path in objects(body, "messages", ""):
+        required(body, "messages", ROOT, list)
+        conversation.tools = self.read_tools(body, ROOT)
+        conversation.tools += [self.wrap_function(*legacy) for legacy in objects(body, "functions", ROOT)]
+        for item, path in objects(body, "messages", ROOT):
             self.add(self.read_message(item, path))
-        conversation.settings = without_noise({key: optional(body, key, "", *_SETTINGS[key]) for key in _SETTINGS})
-        conversation.template_args = optional(body, "chat_template_kwargs", "", dict) or {}
-        conversation.response_format = optional(body, "response_format", "", dict)
+        conversation.settings = without_noise({key: optional(body, key, ROOT, *_SETTINGS[key]) for key in _SETTINGS})
+        conversation.template_args = optional(body, "chat_template_kwargs", ROOT, dict) or {}
+        conversation.response_format = optional(body, "response_format", ROOT, dict)
 
-    def read_message(self, item: Json, path: str) -> Message:
+    def read_message(self, item: Json, path: JsonPath) -> Message:
         message = Message("tool" if item.get("role") == "function" else self.read_role(item, path), path)
         self.read_content(message, item, "content", path)
         if item.keys() <= {"role", "content"}:
@@ -35,28 +36,26 @@ class ChatReader(Reader):
                 self.skip(place, "a call that is not to a function")
                 continue
             call_id, function = optional(call, "id", place, str), required(call, "function", place, dict)
-            message.calls.append(self.read_call(call_id, function, "arguments", place, f"{place}.function"))
+            message.calls.append(self.read_call(call_id, function, "arguments", place, place / "function"))
         if legacy := optional(item, "function_call", path, dict):
-            place = f"{path}.function_call"
+            place = path / "function_call"
             message.calls.append(self.read_call(None, legacy, "arguments", place, place))
         for key in ("audio", "refusal", "reasoning_details", "thinking_blocks"):
             if item.get(key):
-                self.skip(f"{path}.{key}", f"`{key}`")
+                self.skip(path / key, f"`{key}`")
         return message
 
-    def read_block(self, message: Message, kind: str, block: Json, path: str) -> None:
+    def read_block(self, message: Message, kind: str, block: Json, path: JsonPath) -> None:
         if kind != "image_url":
             return super().read_block(message, kind, block, path)
         link = required(block, "image_url", path, dict, str)
-        self.add_image(
-            message, link if isinstance(link, str) else required(link, "url", f"{path}.image_url", str), path
-        )
+        self.add_image(message, link if isinstance(link, str) else required(link, "url", path / "image_url", str), path)
 
-    def read_tools(self, parent: Json, path: str) -> list[Tool]:
+    def read_tools(self, parent: Json, path: JsonPath) -> list[Tool]:
         tools = []
         for tool, place in objects(parent, "tools", path):
             if tool.get("type") == "function" or tool.get("function") is not None:
-                function = self.read_function(required(tool, "function", place, dict), f"{place}.function")
+                function = self.read_function(required(tool, "function", place, dict), place / "function")
                 tools.append(Tool(without_noise(tool) | {"function": function}, place))
             elif "parameters" in tool:
                 tools.append(self.wrap_function(tool, place))
@@ -65,6 +64,6 @@ class ChatReader(Reader):
         return tools
 
 
-def _part(item: Json, key: str, path: str) -> Part | None:
+def _part(item: Json, key: str, path: JsonPath) -> Part | None:
     text = optional(item, key, path, str)
-    return None if text is None else Part(text, f"{path}.{key}")
+    return None if text is None else Part(text, path / key)

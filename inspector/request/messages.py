@@ -5,25 +5,26 @@ from typing import Any
 
 from inspector.core.conversation import Json, Message, Part
 from inspector.core.json_values import objects, optional, required
+from inspector.core.paths import ROOT, JsonPath
 from inspector.request.reader import Reader
 
 
 class MessagesReader(Reader):
     def read(self, body: Json) -> None:
-        required(body, "messages", "", list)
-        for tool, path in objects(body, "tools", ""):
+        required(body, "messages", ROOT, list)
+        for tool, path in objects(body, "tools", ROOT):
             if (schema := optional(tool, "input_schema", path, dict)) is not None:
                 function = {"name": tool.get("name"), "description": tool.get("description"), "parameters": schema}
                 self.conversation.tools.append(self.wrap_function(function, path))
             elif "function" not in tool:  # That one is another format's, and has its own note.
                 self.skip_tool(tool, path)
-        system = Message("system", "system")
-        self.read_content(system, body, "system", "")
+        system = Message("system", ROOT / "system")
+        self.read_content(system, body, "system", ROOT)
         self.add(system)
-        for item, path in objects(body, "messages", ""):
+        for item, path in objects(body, "messages", ROOT):
             self.read_turn(item, path)
 
-    def read_turn(self, item: Json, path: str) -> None:
+    def read_turn(self, item: Json, path: JsonPath) -> None:
         """A turn becomes a message for each tool result in it, and one for each run of other blocks."""
         role = self.read_role(item, path)
         content = optional(item, "content", path, str, list)
@@ -31,7 +32,7 @@ class MessagesReader(Reader):
             message = Message(role, path)
             self.read_content(message, item, "content", path)
             return self.add(message)
-        blocks = [(block, f"{path}.content[{index}]") for index, block in enumerate(content)]
+        blocks = [(block, path / "content" / index) for index, block in enumerate(content)]
         for are_results, run in groupby(blocks, lambda placed: _is_result(placed[0])):
             if are_results:
                 for block, place in run:
@@ -43,8 +44,8 @@ class MessagesReader(Reader):
                 self.read_part(message, block, place)
             self.add(message)
 
-    def read_result(self, block: Json, path: str, place: str) -> Message:
-        call_id = Part(required(block, "tool_use_id", place, str), f"{place}.tool_use_id")
+    def read_result(self, block: Json, path: JsonPath, place: JsonPath) -> Message:
+        call_id = Part(required(block, "tool_use_id", place, str), place / "tool_use_id")
         message = Message("tool", path, call_id=call_id, origins=[place])
         if isinstance(block.get("content"), str):
             message.parts.append(Part(block["content"], place))
@@ -52,7 +53,7 @@ class MessagesReader(Reader):
             self.read_content(message, block, "content", place)
         return message
 
-    def read_block(self, message: Message, kind: str, block: Json, path: str) -> None:
+    def read_block(self, message: Message, kind: str, block: Json, path: JsonPath) -> None:
         if kind == "tool_use":
             message.calls.append(self.read_call(optional(block, "id", path, str), block, "input", path, path))
         elif kind != "image":
@@ -61,7 +62,7 @@ class MessagesReader(Reader):
             self.skip(path, "an image stored as a file")
         else:
             key = "url" if source.get("type") == "url" else "data"
-            self.add_image(message, required(source, key, f"{path}.source", str), path)
+            self.add_image(message, required(source, key, path / "source", str), path)
 
 
 def _is_result(block: Any) -> bool:

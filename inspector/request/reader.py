@@ -3,10 +3,12 @@
 from typing import Any
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Part, Tool
+from inspector.core.display import printable
 from inspector.core.errors import InputError
 from inspector.core.images import read_image
-from inspector.core.json_values import check, child, expect, optional, parse_json, printable, required
+from inspector.core.json_values import check, expect, optional, parse_json, required
 from inspector.core.notes import Note
+from inspector.core.paths import JsonPath
 
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant", "tool": "tool"}
 
@@ -20,28 +22,28 @@ class Reader:
     def read(self, body: Json) -> None:
         raise NotImplementedError
 
-    def read_block(self, message: Message, kind: str, block: Json, path: str) -> None:
+    def read_block(self, message: Message, kind: str, block: Json, path: JsonPath) -> None:
         """Take a content block that is not text."""
         self.skip(path, f"a block of type `{printable(kind)}`")
 
-    def skip(self, path: str, what: str) -> None:
+    def skip(self, path: JsonPath, what: str) -> None:
         self.conversation.notes.append(Note("uncounted", path, f"{what} is not counted"))
 
-    def read_role(self, item: Json, path: str) -> str:
+    def read_role(self, item: Json, path: JsonPath) -> str:
         role = required(item, "role", path, str)
         if role.lower() not in _ROLES:
             raise InputError(f"{path}.role: unknown role `{printable(role)}`; use one of {', '.join(_ROLES)}")
         return _ROLES[role.lower()]
 
-    def read_content(self, message: Message, parent: Json, key: str, path: str) -> None:
+    def read_content(self, message: Message, parent: Json, key: str, path: JsonPath) -> None:
         content = optional(parent, key, path, str, list)
         if isinstance(content, str):
-            message.parts.append(Part(content, child(path, key)))
+            message.parts.append(Part(content, path / key))
         elif content:
             for index, block in enumerate(content):
-                self.read_part(message, block, f"{child(path, key)}[{index}]")
+                self.read_part(message, block, path / key / index)
 
-    def read_part(self, message: Message, block: Any, path: str) -> None:
+    def read_part(self, message: Message, block: Any, path: JsonPath) -> None:
         if isinstance(expect(block, path, dict, str), str):
             message.parts.append(Part(block, path))
         elif (kind := required(block, "type", path, str)) in ("text", "input_text", "output_text"):
@@ -49,7 +51,7 @@ class Reader:
         else:
             self.read_block(message, kind, block, path)
 
-    def add_image(self, message: Message, url: str, path: str) -> None:
+    def add_image(self, message: Message, url: str, path: JsonPath) -> None:
         message.images.append((len(message.parts), read_image(url, path)))
 
     def add(self, message: Message) -> None:
@@ -61,11 +63,11 @@ class Reader:
                 if message.reasoning and message.reasoning.text:
                     self.skip(message.reasoning.path, "reasoning in a message with no content and no tool call")
                 return
-            empty = Part("", f"{(message.origins or [message.path])[0]}.content")
+            empty = Part("", (message.origins or [message.path])[0] / "content")
             message.parts = message.parts[:1] or ([empty] if keeps_frame else [])
         self.conversation.messages.append(message)
 
-    def read_call(self, call_id: str | None, function: Json, key: str, path: str, place: str) -> Call:
+    def read_call(self, call_id: str | None, function: Json, key: str, path: JsonPath, place: JsonPath) -> Call:
         """`function`, at `place`, holds the name, and the arguments under `key` as an object or a string."""
         name = required(function, "name", place, str)
         arguments = optional(function, key, place, str, dict)
@@ -77,20 +79,20 @@ class Reader:
             parsed = None
         if not isinstance(parsed, dict):
             return Call(call_id, name, None, arguments, path)
-        check(parsed, child(place, key))
+        check(parsed, place / key)
         return Call(call_id, name, parsed, arguments, path)
 
-    def read_function(self, function: Json, place: str) -> Json:
+    def read_function(self, function: Json, place: JsonPath) -> Json:
         """A function's own keys, in its own order."""
         required(function, "name", place, str)
         optional(function, "description", place, str)
         optional(function, "parameters", place, dict)
         return without_noise(function)
 
-    def wrap_function(self, function: Json, path: str) -> Tool:
+    def wrap_function(self, function: Json, path: JsonPath) -> Tool:
         return Tool({"type": "function", "function": self.read_function(function, path)}, path)
 
-    def skip_tool(self, tool: Json, path: str) -> None:
+    def skip_tool(self, tool: Json, path: JsonPath) -> None:
         self.skip(path, f"the tool `{printable(tool.get('name') or tool.get('type'))}`, which has no schema,")
 
 

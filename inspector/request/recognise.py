@@ -7,6 +7,7 @@ from inspector.core.conversation import Conversation, Json
 from inspector.core.errors import InputError, TooLargeError
 from inspector.core.json_values import check, expect, required
 from inspector.core.limits import MAX_TEXT_BYTES
+from inspector.core.paths import ROOT, JsonPath, path_of
 from inspector.request.chat import ChatReader
 from inspector.request.messages import MessagesReader
 from inspector.request.responses import ResponsesReader
@@ -43,7 +44,7 @@ def read(value: Input, wire: Wire | None = None) -> str | Conversation:
     check(body)
     chosen = wire or recognise(body)
     if chosen == "text":
-        return _read_text(required(body, "text", "", str))
+        return _read_text(required(body, "text", ROOT, str))
     reader = _READERS[chosen]()
     reader.read(body)
     conversation = reader.conversation
@@ -81,31 +82,33 @@ def recognise(body: Json) -> Wire:
     return "messages" if first or any(block.get("type") in _ANTHROPIC_BLOCKS for block in blocks) else "chat"
 
 
-def foreign_fields(body: Json, wire: Wire) -> list[tuple[str, Wire]]:
+def foreign_fields(body: Json, wire: Wire) -> list[tuple[JsonPath, Wire]]:
     """The fields that carry content and belong to another format. Read as `wire`, they would vanish."""
     if wire == "responses":
-        return [(key, "chat" if key == "messages" else "messages") for key in ("messages", "system") if body.get(key)]
+        return [
+            (ROOT / key, "chat" if key == "messages" else "messages") for key in ("messages", "system") if body.get(key)
+        ]
     return [(path, owner) for path, owner in _marks(body) if owner != wire]
 
 
-def _marks(body: Json) -> Iterator[tuple[str, Wire]]:
+def _marks(body: Json) -> Iterator[tuple[JsonPath, Wire]]:
     if body.get("system"):
-        yield "system", "messages"
+        yield ROOT / "system", "messages"
     if body.get("functions"):
-        yield "functions", "chat"
+        yield ROOT / "functions", "chat"
     for tool, index in _items(body, "tools"):
         if tool.get("input_schema") is not None:
-            yield f"tools[{index}]", "messages"
+            yield path_of("tools", index), "messages"
         elif tool.get("function") is not None:
-            yield f"tools[{index}]", "chat"
+            yield path_of("tools", index), "chat"
     for message, index in _items(body, "messages"):
         if len(message) > 2 or "content" not in message:
             for key in ("tool_calls", "function_call", "tool_call_id", "reasoning_content", "reasoning", "tools"):
                 if message.get(key):
-                    yield f"messages[{index}].{key}", "chat"
+                    yield path_of("messages", index, key), "chat"
         for block, position in _items(message, "content"):
             if isinstance(kind := block.get("type"), str) and (owner := _BLOCK_MARKS.get(kind)):
-                yield f"messages[{index}].content[{position}]", owner
+                yield path_of("messages", index, "content", position), owner
 
 
 def _items(parent: Json, key: str) -> list[tuple[Json, int]]:

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from inspector.core.display import printable
 from inspector.core.errors import InputError
-from inspector.core.json_values import printable
 from inspector.vocabulary.vocabulary import Vocabulary
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from inspector.core.errors import InputError
 from inspector.core.images import FILE_FORMATS, PATCH, URL_TOKENS, Image, data_url, decode_data_url, read_image
+from inspector.core.paths import ROOT
 from inspector.ui.components import markup
 from inspector.ui.visitor import state
 
@@ -33,7 +34,11 @@ def calculator() -> None:
         )
         file = st.file_uploader("Or drop in an image", key="own-image")
     try:
-        image = read_image(data_url(file.getvalue(), ""), file.name) if file else Image("Your size", width, height)
+        image = (
+            read_image(data_url(file.getvalue(), ""), ROOT / file.name)
+            if file
+            else Image(ROOT / "Your size", width, height)
+        )
     except InputError as error:
         return markup.error(error)
     st.html(state.remember("own image", image, lambda: _card(image)))

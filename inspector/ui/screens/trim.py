@@ -9,6 +9,7 @@ from inspector.analysis import trimming
 from inspector.analysis.difference import Difference, difference
 from inspector.core.display import visible
 from inspector.core.errors import InputError, InspectorError
+from inspector.core.paths import ROOT
 from inspector.inspection.result import Inspection
 from inspector.models.catalog import Entry
 from inspector.models.prices import dollars
@@ -73,7 +74,7 @@ def _switches(whole: Inspection, units: list[trimming.Unit], draft: Draft) -> li
     owners = {path: index for index, unit in enumerate(units) for path in unit.paths}
     sizes: Counter[int | None] = Counter()
     for segment in whole.segments:
-        sizes[trimming.unit_of(segment.path or "", owners)] += segment.tokens
+        sizes[trimming.unit_of(segment.path or ROOT, owners)] += segment.tokens
     rows = [
         {
             "Keep": True,
