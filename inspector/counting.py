@@ -10,7 +10,7 @@ from inspector.core.prompt import Prompt
 from inspector.models.catalog import ModelName, choose_model
 from inspector.models.loading import load
 from inspector.models.model import Model
-from inspector.request.recognise import Input, Wire, read
+from inspector.request.recognise import Input, read
 from inspector.vocabulary.vocabulary import Ids
 
 _RESERVED = ("messages", "tools", "add_generation_prompt")
@@ -35,7 +35,7 @@ def count(
     *,
     thinking: str | bool | None = None,
     template_args: Json | None = None,
-    wire: Wire | None = None,
+    wire: str | None = None,
 ) -> int:
     """The exact number of input tokens. A str is text, and a dict is a request body."""
     return encode(read(input, wire), load(choose_model(input, model)), thinking, template_args).total

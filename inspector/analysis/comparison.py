@@ -9,7 +9,7 @@ import numpy as np
 from inspector.core.errors import InspectorError
 from inspector.inspection.result import Inspection, inspect
 from inspector.models.catalog import Entry, ModelName, catalog, resolve
-from inspector.request.recognise import Input, Wire, read
+from inspector.request.recognise import Input, read
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def compare(
     models: Iterable[ModelName] | None = None,
     *,
     thinking: str | bool | None = None,
-    wire: Wire | None = None,
+    wire: str | None = None,
 ) -> list[Row]:
     """A row for each model, by default all in the catalog. A model that fails spoils only its own row."""
     read(input, wire)  # Bad input is nobody's row.

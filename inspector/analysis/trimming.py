@@ -1,13 +1,12 @@
 """Take tools and turns out of a request, and leave the rest as it was written."""
 
-import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from inspector.core.conversation import Conversation, Message
 from inspector.core.paths import JsonPath
-from inspector.request.recognise import Input
+from inspector.request.recognise import Input, as_body, recognise
+from inspector.request.wires import WIRES
 
 
 @dataclass
@@ -46,22 +45,9 @@ def unit_of(path: JsonPath, owners: dict[JsonPath, int]) -> int | None:
     return next((owners[outer] for outer in path.outwards() if outer in owners), None)
 
 
-def without(request: Input, removed: Iterable[Unit]) -> Any:
-    """A copy of the request, in its own wire format, less those units."""
-    body = copy.deepcopy(request)
-    places = [[*path.steps] for unit in removed for path in unit.paths]
-    root = {"messages": body, "input": body} if isinstance(body, list) else body
-    for place in sorted(places, reverse=True):  # From the end, so that the other indexes hold.
-        _remove(root, place)
-    return body
-
-
-def _remove(parent: Any, place: list[Any]) -> None:
-    """Remove an item, and whatever that leaves hollow, since APIs refuse an empty `tools` or `content`."""
-    step, *rest = place
-    if rest:
-        _remove(parent[step], rest)
-        emptied = parent[step] == [] if isinstance(step, str) else rest[0] not in parent[step]
-        if not emptied or step in ("messages", "input"):
-            return
-    del parent[step]
+def without(request: Input, removed: Iterable[Unit], wire: str | None = None) -> Input:
+    """A copy of `request`, in its own `wire` format, less the `removed` units."""
+    body = as_body(request, wire)
+    own = WIRES[wire or recognise(body)]
+    trimmed = own.without(body, (path for unit in removed for path in unit.paths))
+    return trimmed[own.turns] if isinstance(request, list) else trimmed

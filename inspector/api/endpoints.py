@@ -23,10 +23,10 @@ from inspector.core.paths import ROOT
 from inspector.counting import encode
 from inspector.models.catalog import Entry, catalog, known, resolve
 from inspector.models.loading import start_loading
-from inspector.request.recognise import WIRE_NAMES, Wire, foreign_fields, read
+from inspector.request.recognise import WIRE_NAMES, foreign_fields, read
 
 TOKENIZE, COUNT_TOKENS = "/v1/tokenize", "/v1/messages/count_tokens"
-ENDPOINTS: dict[Wire, str] = {"text": TOKENIZE, "chat": TOKENIZE, "messages": COUNT_TOKENS}
+ENDPOINTS: dict[str, str] = {"text": TOKENIZE, "chat": TOKENIZE, "messages": COUNT_TOKENS}
 _ERROR_TYPES = {401: "authentication_error", 404: "not_found_error", 503: "api_error"}
 
 Job = tuple[Entry, str | Conversation]
@@ -149,7 +149,7 @@ def _served(name: str, endpoint: str) -> Entry:
     return entry
 
 
-def _read_as(body: Json, wire: Wire) -> str | Conversation:
+def _read_as(body: Json, wire: str) -> str | Conversation:
     for path, owner in foreign_fields(body, wire):
         raise InputError(f"{path} belongs to the {WIRE_NAMES[owner]} format: send this body to {ENDPOINTS[owner]}")
     return read(body, wire)

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from inspector.cli.terminal import EXIT_ERROR, say
 from inspector.core.errors import InspectorError
+from inspector.request.recognise import WIRE_NAMES
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -54,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--as",
             dest="read_as",
-            choices=("auto", "text", "request", "chat", "messages", "responses"),
+            choices=("auto", "request", *WIRE_NAMES),
             type=str.lower,
             default="auto",
             help="how to read the file; default: auto",

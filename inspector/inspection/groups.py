@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from inspector.core.paths import path_of
 from inspector.inspection.result import Inspection
 from inspector.inspection.segments import OVERHEAD, Segment
 
@@ -23,17 +22,17 @@ def by_kind(inspection: Inspection) -> list[Group]:
 def by_message(inspection: Inspection) -> list[Group]:
     """Each message's own tokens. Each image stands apart, and so does the template's overhead."""
 
-    return _grouped(inspection, _message_label)
+    messages = inspection.conversation.messages if inspection.conversation else []
+    turns = {message.path.steps: message.path for message in messages}
 
+    def label(segment: Segment) -> str:
+        if segment.path is None:
+            return "template" if segment.kind in OVERHEAD else segment.kind
+        if segment.kind == "image":
+            return segment.path
+        return turns.get(segment.path.steps[:2]) or str(segment.path.steps[0])
 
-def _message_label(segment: Segment) -> str:
-    if segment.path is None:
-        return "template" if segment.kind in OVERHEAD else segment.kind
-    if segment.kind == "image":
-        return segment.path
-    field, *inner = segment.path.steps
-    is_turn = field in ("messages", "input") and inner
-    return path_of(field, inner[0]) if is_turn else str(field)
+    return _grouped(inspection, label)
 
 
 def by_tool(inspection: Inspection) -> list[Group]:

@@ -13,7 +13,7 @@ from inspector.inspection.segments import OVERHEAD, Segment, cut
 from inspector.models.catalog import Entry, ModelName, choose_model
 from inspector.models.loading import load
 from inspector.models.prices import Price, price_of
-from inspector.request.recognise import Input, Wire, read
+from inspector.request.recognise import Input, read
 from inspector.vocabulary.boundaries import Boundaries, find_boundaries
 from inspector.vocabulary.vocabulary import Ids
 
@@ -71,7 +71,7 @@ def inspect(
     *,
     thinking: str | bool | None = None,
     template_args: Json | None = None,
-    wire: Wire | None = None,
+    wire: str | None = None,
 ) -> Inspection:
     """Count as `count` does, and trace every token to its source."""
     return explain(encode(read(input, wire), load(choose_model(input, model)), thinking, template_args))

@@ -2,15 +2,14 @@
 
 import json
 import re
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from inspector.core.errors import InputError, TooLargeError
 from inspector.core.json_values import broken_json, parse_prefix
 from inspector.core.limits import MAX_BODY_BYTES
 from inspector.request.curl import read_curl
-from inspector.request.recognise import Input, Wire, as_body, recognise
-
-ReadAs = Literal["auto", "request"] | Wire
+from inspector.request.recognise import Input, as_body, recognise
+from inspector.request.wires import WIRES
 
 _FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w+ -]*$", re.MULTILINE)
 _BLANK = re.compile(r"[\s\ufeff]*")
@@ -20,16 +19,15 @@ _JSON_START = re.compile(r"""\{\s*(?:["'“/]|\w+\s*:)|\[\s*[{/]|"(?:model|messa
 _REQUEST_KEY = re.compile(r"""["'“{,\s](?:messages["'”]?\s*:|role["'”]?\s*:\s*["'“](?:system|developer|user|assis))""")
 _MODEL_KEY = re.compile(r'"model"\s*:')
 _INPUT_KEY = re.compile(r'"(?:input|instructions|text)"\s*:')
-_ENDPOINTS: dict[str, Wire] = {"/messages": "messages", "/responses": "responses"}
 
 
 class Paste(NamedTuple):
     value: Input
-    wire: Wire
+    wire: str
     model: str | None = None  # The body's own.
 
 
-def read_paste(text: str, read_as: ReadAs = "auto") -> Paste:
+def read_paste(text: str, read_as: str = "auto") -> Paste:
     """Recognise a request, or take the text exactly as it is."""
     check_size(len(text) if text.isascii() else len(text.encode(errors="replace")))
     if read_as == "text":
@@ -38,7 +36,7 @@ def read_paste(text: str, read_as: ReadAs = "auto") -> Paste:
     source, endpoint = _unfenced(text.replace("\r\n", "\n").replace("\r", "\n")), None
     if curl := read_curl(source):
         source = "\n".join(curl.bodies)
-        endpoint = next((wire for end, wire in _ENDPOINTS.items() if end in curl.url), None)
+        endpoint = next((name for name, wire in WIRES.items() if wire.url and wire.url in curl.url), None)
     start = _skip(_BLANK, source, 0)
     if read_as == "auto" and not curl and not _JSON_START.match(source, _skip(_COMMENTS, source, start)):
         return Paste(text, "text")

@@ -1,6 +1,8 @@
-"""The rules that all wire formats share."""
+"""What a wire format is, and the rules that all of them share."""
 
-from typing import Any
+import copy
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Part, Tool
 from inspector.core.display import printable
@@ -8,13 +10,41 @@ from inspector.core.errors import InputError
 from inspector.core.images import read_image
 from inspector.core.json_values import check, expect, optional, parse_json, required
 from inspector.core.notes import Note
-from inspector.core.paths import JsonPath
+from inspector.core.paths import JsonPath, Step
 
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant", "tool": "tool"}
 
 
-class Reader:
-    """Builds a conversation. A subclass walks its format's body and reads its own kinds of block."""
+class WireFormat:
+    """A subclass says how its bodies are recognised and edited. An instance reads one body into a conversation."""
+
+    name: ClassVar[str]  # As `wire=` and `--as` take it.
+    title: ClassVar[str]
+    turns: ClassVar[str] = "messages"  # The field that holds the conversation. A bare array stands for it.
+    fields: ClassVar[tuple[str, ...]] = ("messages",)  # A body has at least one of these.
+    url: ClassVar[str | None] = None  # A part of its endpoint's address that no other format's has.
+    # The content that sets it apart, spelled as `recognise.marks_in` spells it. It reads all of these.
+    marks: ClassVar[frozenset[str]] = frozenset()
+    # Signs that hold nothing that is counted. They choose between formats that fit, and are never an error.
+    hints: ClassVar[frozenset[str]] = frozenset()
+
+    @classmethod
+    def without(cls, body: Json, paths: Iterable[JsonPath]) -> Json:
+        """A copy of `body`, less what stands at `paths`."""
+        body = copy.deepcopy(body)
+        for steps in sorted((path.steps for path in paths), reverse=True):  # From the end, so that indexes hold.
+            cls._remove(body, *steps)
+        return body
+
+    @classmethod
+    def _remove(cls, parent: Any, step: Step, *rest: Step) -> None:
+        """Remove an item, and whatever that leaves hollow, since APIs refuse an empty `tools` or `content`."""
+        if rest:
+            cls._remove(parent[step], *rest)
+            is_hollow = parent[step] == [] if isinstance(step, str) else rest[0] not in parent[step]
+            if not is_hollow or step == cls.turns:
+                return
+        del parent[step]
 
     def __init__(self) -> None:
         self.conversation = Conversation()

@@ -1,38 +1,22 @@
 """Which wire format a body is in, and reading it as that."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
 from inspector.core.conversation import Conversation, Json
 from inspector.core.errors import InputError, TooLargeError
 from inspector.core.json_values import check, expect, required
 from inspector.core.limits import MAX_TEXT_BYTES
-from inspector.core.paths import ROOT, JsonPath, path_of
-from inspector.request.chat import ChatReader
-from inspector.request.messages import MessagesReader
-from inspector.request.responses import ResponsesReader
+from inspector.core.paths import ROOT, JsonPath, Step, path_of
+from inspector.request.wires import WIRES
 
-Wire = Literal["text", "chat", "messages", "responses"]
 Input = str | Json | list[Any]
 
-WIRE_NAMES: dict[Wire, str] = {
-    "text": "Text",
-    "chat": "Chat Completions",
-    "messages": "Anthropic Messages",
-    "responses": "OpenAI Responses",
-}
-_READERS = {"chat": ChatReader, "messages": MessagesReader, "responses": ResponsesReader}
-_BLOCK_MARKS: dict[str, Wire] = {
-    "tool_use": "messages",
-    "tool_result": "messages",
-    "image": "messages",
-    "image_url": "chat",
-}
-# Only Anthropic defines these, but no format counts them, so they are no error beside Chat Completions' marks.
-_ANTHROPIC_BLOCKS = ("thinking", "redacted_thinking", "document")
+WIRE_NAMES = {"text": "Text"} | {name: wire.title for name, wire in WIRES.items()}
+_OWNERS = {mark: wire.name for wire in reversed(WIRES.values()) for mark in wire.marks}
 
 
-def read(value: Input, wire: Wire | None = None) -> str | Conversation:
+def read(value: Input, wire: str | None = None) -> str | Conversation:
     """The text or the conversation to count. A string is text, and a list is a bare `messages` array."""
     if wire not in (None, *WIRE_NAMES):
         raise InputError(f"Unknown wire format `{wire}`; use one of {', '.join(WIRE_NAMES)}")
@@ -45,7 +29,7 @@ def read(value: Input, wire: Wire | None = None) -> str | Conversation:
     chosen = wire or recognise(body)
     if chosen == "text":
         return _read_text(required(body, "text", ROOT, str))
-    reader = _READERS[chosen]()
+    reader = WIRES[chosen]()
     reader.read(body)
     conversation = reader.conversation
     if wire:
@@ -59,62 +43,56 @@ def read(value: Input, wire: Wire | None = None) -> str | Conversation:
     return conversation
 
 
-def as_body(value: Any, wire: Wire | None = None) -> Json:
+def as_body(value: Any, wire: str | None = None) -> Json:
+    """`value` as an object. A bare array is the turns of `wire`."""
     if isinstance(expect(value, "request", dict, list, str), dict):
         return dict(value)
-    return {"input" if wire == "responses" else "messages": value}
+    return {WIRES.get(wire or "", WIRES["chat"]).turns: value}
 
 
-def recognise(body: Json) -> Wire:
+def recognise(body: Json) -> str:
+    """The name of the format that reads all the marks of `body`."""
     if isinstance(body.get("text"), str):
         return "text"
-    if body.get("messages") is None and any(body.get(key) is not None for key in ("input", "instructions")):
-        return "responses"
-    first = {owner: path for path, owner in reversed([*_marks(body)])}
-    if "chat" in first and "messages" in first:
-        raise InputError(
-            f"The body mixes two formats: {first['messages']} is {WIRE_NAMES['messages']}, and {first['chat']} is "
-            f"{WIRE_NAMES['chat']}. Remove one, or choose the format."
-        )
-    if "chat" in first:
-        return "chat"
-    blocks = (block for message, _ in _items(body, "messages") for block, _ in _items(message, "content"))
-    return "messages" if first or any(block.get("type") in _ANTHROPIC_BLOCKS for block in blocks) else "chat"
+    candidates = [wire for wire in WIRES.values() if any(body.get(key) is not None for key in wire.fields)]
+    if len(candidates) < 2:
+        return candidates[0].name if candidates else "chat"
+    found = dict(reversed([*marks_in(body)]))
+    marks = found.keys() & _OWNERS.keys()
+    if fitting := [wire for wire in candidates if marks <= wire.marks]:
+        return next((wire for wire in fitting if wire.hints & found.keys() and not marks), fitting[0]).name
+    first = next(mark for mark in reversed(found) if mark in marks)
+    other = next(mark for mark in reversed(found) if mark in marks - WIRES[_OWNERS[first]].marks)
+    one, two = (f"{path_of(*found[mark])} is {WIRE_NAMES[_OWNERS[mark]]}" for mark in (first, other))
+    raise InputError(f"The body mixes two formats: {one}, and {two}. Remove one, or choose the format.")
 
 
-def foreign_fields(body: Json, wire: Wire) -> list[tuple[JsonPath, Wire]]:
+def foreign_fields(body: Json, wire: str) -> list[tuple[JsonPath, str]]:
     """The fields that carry content and belong to another format. Read as `wire`, they would vanish."""
-    if wire == "responses":
-        return [
-            (ROOT / key, "chat" if key == "messages" else "messages") for key in ("messages", "system") if body.get(key)
-        ]
-    return [(path, owner) for path, owner in _marks(body) if owner != wire]
+    own = WIRES[wire]
+    if own.turns != "messages":
+        return [(ROOT / key, _OWNERS.get(key, "chat")) for key in ("messages", "system") if body.get(key)]
+    foreign = _OWNERS.keys() - own.marks
+    return [(path_of(*steps), _OWNERS[mark]) for mark, steps in marks_in(body) if mark in foreign]
 
 
-def _marks(body: Json) -> Iterator[tuple[JsonPath, Wire]]:
-    if body.get("system"):
-        yield ROOT / "system", "messages"
-    if body.get("functions"):
-        yield ROOT / "functions", "chat"
-    for tool, index in _items(body, "tools"):
-        if tool.get("input_schema") is not None:
-            yield path_of("tools", index), "messages"
-        elif tool.get("function") is not None:
-            yield path_of("tools", index), "chat"
-    for message, index in _items(body, "messages"):
-        if len(message) > 2 or "content" not in message:
-            for key in ("tool_calls", "function_call", "tool_call_id", "reasoning_content", "reasoning", "tools"):
-                if message.get(key):
-                    yield path_of("messages", index, key), "chat"
-        for block, position in _items(message, "content"):
-            if isinstance(kind := block.get("type"), str) and (owner := _BLOCK_MARKS.get(kind)):
-                yield path_of("messages", index, "content", position), owner
+def marks_in(body: Json) -> Iterator[tuple[str, tuple[Step, ...]]]:
+    """What could set a format apart, and where: `FIELD`, `tool.FIELD`, `message.FIELD` and `block=TYPE`."""
+    yield from ((key, (key,)) for key, value in body.items() if value)
+    for index, tool in _items(body, "tools"):
+        yield from ((f"tool.{key}", ("tools", index)) for key, value in tool.items() if value is not None)
+    for index, message in _items(body, "messages"):
+        for key, value in message.items():
+            if value and key not in ("role", "content"):
+                yield f"message.{key}", ("messages", index, key)
+        for position, block in _items(message, "content"):
+            yield f"block={block.get('type')}", ("messages", index, "content", position)
 
 
-def _items(parent: Json, key: str) -> list[tuple[Json, int]]:
+def _items(parent: Json, key: str) -> list[tuple[int, Json]]:
     """The objects of an array. Whatever is malformed is left for the reader to report."""
     items = parent.get(key)
-    return [(item, index) for index, item in enumerate(items) if isinstance(item, dict)] if type(items) is list else []
+    return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)] if type(items) is list else []
 
 
 def _read_text(text: str) -> str:

@@ -9,7 +9,7 @@ from inspector.counting import encode
 from inspector.formats.thinking import MODES
 from inspector.inspection.result import Inspection, explain
 from inspector.models.model import Model
-from inspector.request.paste import Paste, ReadAs, read_paste
+from inspector.request.paste import Paste, read_paste
 from inspector.request.recognise import WIRE_NAMES, read
 from inspector.ui.components import markup, widgets
 from inspector.ui.visitor import state
@@ -69,7 +69,7 @@ class Reading:
 
     memory: state.Memory
     key: str
-    read_as: ReadAs
+    read_as: str
     thinking: str | None
 
     def paste(self, text: str) -> Paste:

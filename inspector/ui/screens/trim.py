@@ -57,7 +57,7 @@ def _switch_off(entry: Entry) -> None:
                 removed = _switches(whole, trimming.units(whole.conversation), draft)
             key = id(paste), paste, removed
             trimmed = state.remember(
-                "trimmed", key, lambda: paste._replace(value=trimming.without(paste.value, removed))
+                "trimmed", key, lambda: paste._replace(value=trimming.without(paste.value, removed, paste.wire))
             )
             result = inputs.reading().inspected("trimmed inspection", trimmed, model) if removed else whole
         except InspectorError as error:

@@ -3,12 +3,18 @@
 from inspector.core.conversation import Json, Message, Part, Tool
 from inspector.core.json_values import objects, optional, required
 from inspector.core.paths import ROOT, JsonPath
-from inspector.request.reader import Reader, without_noise
+from inspector.request.reader import WireFormat, without_noise
 
 _SETTINGS = {"reasoning_effort": (str, int, float), "thinking": (dict, bool), "tool_choice": (str, dict)}
 
 
-class ChatReader(Reader):
+class ChatCompletions(WireFormat):
+    name, title = "chat", "Chat Completions"
+    marks = frozenset(
+        {"functions", "tool.function", "block=image_url", "message.tools", "message.reasoning"}
+        | {"message.tool_calls", "message.function_call", "message.tool_call_id", "message.reasoning_content"}
+    )
+
     def read(self, body: Json) -> None:
         conversation = self.conversation
         required(body, "messages", ROOT, list)

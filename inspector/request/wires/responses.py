@@ -4,10 +4,13 @@ from inspector.core.conversation import Json, Message, Part
 from inspector.core.display import printable
 from inspector.core.json_values import objects, optional, required
 from inspector.core.paths import ROOT, JsonPath
-from inspector.request.reader import Reader, without_noise
+from inspector.request.reader import WireFormat, without_noise
 
 
-class ResponsesReader(Reader):
+class OpenAIResponses(WireFormat):
+    name, title, url = "responses", "OpenAI Responses", "/responses"
+    turns, fields = "input", ("input", "instructions")
+
     def read(self, body: Json) -> None:
         for key in ("previous_response_id", "conversation", "prompt"):
             if body.get(key):

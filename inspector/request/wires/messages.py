@@ -6,10 +6,14 @@ from typing import Any
 from inspector.core.conversation import Json, Message, Part
 from inspector.core.json_values import objects, optional, required
 from inspector.core.paths import ROOT, JsonPath
-from inspector.request.reader import Reader
+from inspector.request.reader import WireFormat
 
 
-class MessagesReader(Reader):
+class AnthropicMessages(WireFormat):
+    name, title, url = "messages", "Anthropic Messages", "/messages"
+    marks = frozenset({"system", "tool.input_schema", "block=tool_use", "block=tool_result", "block=image"})
+    hints = frozenset({"block=thinking", "block=redacted_thinking", "block=document"})
+
     def read(self, body: Json) -> None:
         required(body, "messages", ROOT, list)
         for tool, path in objects(body, "tools", ROOT):
