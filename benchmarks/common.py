@@ -3,12 +3,9 @@
 import os
 import secrets
 import sys
-from pathlib import Path
 
-from inspector.models import hub
 from inspector.models.catalog import catalog
-from inspector.models.files import local_folder
-from inspector.models.loading import is_on_this_machine, load
+from inspector.models.loading import is_on_this_machine
 from tests.places import REFERENCES
 
 
@@ -28,11 +25,6 @@ def in_reach():
 def main_model():
     """GLM-5.2 if it is here."""
     return next(entry for entry in in_reach() if entry.format == "jinja")
-
-
-def folder_of(entry) -> Path:
-    load(entry)
-    return local_folder(entry) or (hub.cached(entry, entry.revision) or hub.cached(entry, "main")).folder
 
 
 def duration(seconds):

@@ -5,9 +5,10 @@ import subprocess
 from contextlib import contextmanager
 from statistics import median
 
-from benchmarks.common import duration, folder_of, in_reach, python_of, seed, table, times
+from benchmarks.common import duration, in_reach, python_of, seed, table, times
 from benchmarks.inputs import KINDS
-from inspector.vocabulary.from_ranks import PATTERN
+from inspector.vocabulary import patterns
+from tests.support import folder_of
 
 ENVIRONMENTS = dict.fromkeys(("transformers", "renderers", "tiktoken"), "transformers")
 ENVIRONMENTS |= {"gigatoken": "gigatoken", "fastokens": "fastokens"}
@@ -18,7 +19,7 @@ def contenders(entry, names):
     def start(name):
         command = [python_of(ENVIRONMENTS.get(name)), "-m", "benchmarks.contender", name, folder_of(entry)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        return subprocess.Popen([*command, PATTERN if name == "tiktoken" else entry.id], text=True, **pipes)
+        return subprocess.Popen([*command, patterns.KIMI if name == "tiktoken" else entry.id], text=True, **pipes)
 
     processes = {name: start(name) for name in names}
     try:

@@ -7,9 +7,10 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from benchmarks import inputs
-from benchmarks.common import duration, folder_of, main_model, python_of, seed, table, times
+from benchmarks.common import duration, main_model, python_of, seed, table, times
 from inspector import count
 from tests.servers import STREAMLIT, running
+from tests.support import folder_of
 from tests.ui.driver import Tab, launch
 
 # From the upload, the click, or the end of the typing pause, until the frame that shows `total` has been painted.

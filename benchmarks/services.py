@@ -11,8 +11,9 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import inputs
-from benchmarks.common import duration, folder_of, main_model, python_of, seed, table, times
+from benchmarks.common import duration, main_model, python_of, seed, table, times
 from tests.servers import UVICORN, running
+from tests.support import folder_of
 
 
 def post(server, body):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from inspector.core.conversation import Conversation, Json
+from inspector.core.images import CountedImage
 from inspector.core.json_values import check, expect
 from inspector.core.notes import Note
 from inspector.core.prompt import Prompt
@@ -22,11 +23,12 @@ class Encoded(NamedTuple):
     arguments: Json
     prompt: Prompt
     ids: Ids
+    images: Sequence[CountedImage] = ()
     notes: Sequence[Note] = ()  # From reading and rendering.
 
     @property
     def total(self) -> int:
-        return len(self.ids) + (sum(image.tokens for image in self.conversation.images) if self.conversation else 0)
+        return len(self.ids) + sum(image.tokens for image in self.images)
 
 
 def count(
@@ -58,4 +60,5 @@ def encode(
     prompt = model.chat_format.render(content, arguments)
     vocabulary = model.vocabulary
     ids = vocabulary.encode(prompt.text) if prompt.pieces is None else vocabulary.encode_pieces(prompt.pieces)
-    return Encoded(model, content, arguments, prompt, ids, [*content.notes, *ignored, *prompt.notes])
+    images = [model.image_rule(image) for image in content.images]
+    return Encoded(model, content, arguments, prompt, ids, images, [*content.notes, *ignored, *prompt.notes])

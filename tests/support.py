@@ -19,6 +19,7 @@ from inspector.core.errors import ModelUnavailableError
 from inspector.counting import encode
 from inspector.formats.jinja.format import JinjaFormat
 from inspector.inspection.result import explain
+from inspector.models import hub
 from inspector.models.catalog import resolve
 from inspector.models.files import local_folder
 from inspector.models.loading import load
@@ -74,6 +75,12 @@ def _can_load(entry):
         if local_folder(entry):
             raise
         return False
+
+
+def folder_of(entry):
+    """Where the model's files are."""
+    load(entry)
+    return local_folder(entry) or (hub.cached(entry, entry.revision) or hub.cached(entry, "main")).folder
 
 
 def shared(path):

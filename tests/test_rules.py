@@ -7,6 +7,7 @@ from tokenizers import Padding, Tokenizer, Truncation, processors
 
 from inspector import count, inspect
 from inspector.core.errors import FieldError, FormatError, InputError, TooLargeError
+from inspector.formats.image_rules import smaller
 from tests.samples import WEATHER, assistant, call, parts, result, system, user
 from tests.support import (
     DEEPSEEK,
@@ -260,7 +261,7 @@ def test_other_schemes_and_data_are_errors(url):
 
 def test_smaller_sizes_keep_the_shape_and_save_tokens():
     (image,) = inspect([user([image_url(png_header(1024, 768))])], "Tiny").images
-    nearest = image.smaller()[0]
+    nearest = smaller(image)[0]
     assert (nearest.width, nearest.height, nearest.tokens) == (1008, 756, 36 * 27)
 
 

@@ -1,4 +1,4 @@
-"""An image costs one token for each 28 × 28 patch that covers it."""
+"""The images of a request, and their sizes."""
 
 import base64
 import io
@@ -9,8 +9,6 @@ from urllib.parse import unquote_to_bytes
 from inspector.core.errors import InputError
 from inspector.core.paths import JsonPath
 
-PATCH = 28
-URL_TOKENS = 1024
 FILE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF")
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")
@@ -25,44 +23,15 @@ class Image:
     height: int | None = None
     url: str = field(default="", repr=False)
 
-    @property
-    def columns(self) -> int | None:
-        return None if self.width is None else patches(self.width)
 
-    @property
-    def rows(self) -> int | None:
-        return None if self.height is None else patches(self.height)
+@dataclass(frozen=True, kw_only=True)
+class CountedImage(Image):
+    """An image with what a model's rule makes of it."""
 
-    @property
-    def tokens(self) -> int:
-        return self.columns * self.rows if self.columns and self.rows else URL_TOKENS
-
-    @property
-    def formula(self) -> str:
-        if self.width is None:
-            return f"A URL is never downloaded, and adds a flat {URL_TOKENS:,}"
-        return (
-            f"ceil({self.width:,} / {PATCH}) × ceil({self.height:,} / {PATCH})"
-            f" = {self.columns:,} × {self.rows:,} = {self.tokens:,}"
-        )
-
-    def smaller(self) -> list["Image"]:
-        """The nearest sizes of the same shape that need fewer patches, largest first."""
-        width, height = self.width, self.height
-        if not (width and height):
-            return []
-        scaled = set()
-        for fewer in (1, 2, 3):
-            if (narrower := (patches(width) - fewer) * PATCH) > 0:
-                scaled.add((narrower, max(1, height * narrower // width)))
-            if (lower := (patches(height) - fewer) * PATCH) > 0:
-                scaled.add((max(1, width * lower // height), lower))
-        largest_by_cost = {image.tokens: image for image in (Image(self.path, *size) for size in sorted(scaled))}
-        return [*reversed(largest_by_cost.values())][:3]
-
-
-def patches(pixels: int) -> int:
-    return -(-pixels // PATCH)
+    tokens: int
+    formula: str
+    columns: int | None = None
+    rows: int | None = None
 
 
 def read_image(url: str, path: JsonPath) -> Image:

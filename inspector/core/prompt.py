@@ -1,7 +1,8 @@
 """The interface of a chat format."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple
 
 from inspector.core.conversation import Conversation, Json, Message
 from inspector.core.notes import Note
@@ -18,7 +19,10 @@ class Prompt(NamedTuple):
     pieces: Sequence[str] | None = None
 
 
-class ChatFormat(Protocol):
+class ChatFormat(ABC):
+    controls: ClassVar[tuple[str, ...]] = ()  # The control tokens that its vocabulary must have.
+
+    @abstractmethod
     def render(self, conversation: Conversation, arguments: Json, opener: bool = True) -> Prompt:
         """Lay the conversation out, ending with the opener of the reply unless told not to.
 

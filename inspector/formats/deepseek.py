@@ -7,7 +7,7 @@ from itertools import islice
 from inspector.core.conversation import Call, Conversation, Json, Message, Tool, response_schema
 from inspector.core.display import printable
 from inspector.core.errors import FormatError
-from inspector.core.prompt import Prompt, joined_system_note
+from inspector.core.prompt import ChatFormat, Prompt, joined_system_note
 from inspector.core.tracing import concat, derived, joined
 from inspector.formats.deepseek_json import strict_schema, to_json
 
@@ -72,7 +72,7 @@ JSON_SCHEMA = "\n\n## Response Format:\n\nYou MUST strictly adhere to the follow
 _BILLING_HEADER = re.compile(r"x-anthropic-billing-header.*?(?:\n\s*|(?=You are)|\Z)")
 
 
-class DeepSeekV4:
+class DeepSeekV4(ChatFormat):
     def render(self, conversation: Conversation, arguments: Json, opener: bool = True) -> Prompt:
         effort = _effort(arguments)
         thinking = effort is not None

@@ -8,7 +8,7 @@ from inspector.core.conversation import Call, Conversation, Json, Message, Tool,
 from inspector.core.display import printable
 from inspector.core.errors import FormatError, InputError
 from inspector.core.json_values import parse_json
-from inspector.core.prompt import Control, Prompt
+from inspector.core.prompt import ChatFormat, Control, Prompt
 from inspector.core.tracing import concat, derived, joined
 
 OPEN, CLOSE, SEP, END = map(Control, ("<|open|>", "<|close|>", "<|sep|>", "<|end_of_msg|>"))
@@ -39,7 +39,9 @@ _sorted_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_
 Pieces = list[str]
 
 
-class KimiK3:
+class KimiK3(ChatFormat):
+    controls = (OPEN, CLOSE, SEP, END)
+
     def render(self, conversation: Conversation, arguments: Json, opener: bool = True) -> Prompt:
         thinking = bool(arguments.get("thinking", True))
         pieces = _declare(TOOLS, conversation.tools) if conversation.tools else []

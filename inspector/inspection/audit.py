@@ -16,7 +16,7 @@ from inspector.counting import Encoded
 from inspector.inspection.attribution import Attribution
 from inspector.inspection.segments import OVERHEAD, Segment
 from inspector.vocabulary.boundaries import Boundaries
-from inspector.vocabulary.kimi import TiktokenVocabulary
+from inspector.vocabulary.kimi import KimiVocabulary
 
 _NAMES = {
     "system": "system text",
@@ -113,7 +113,7 @@ def controls(encoded: Encoded, segments: list[Segment], attribution: Attribution
     """Control-token text that was typed in content."""
     vocabulary = encoded.model.vocabulary
     found: defaultdict[str | None, list[str]] = defaultdict(list)
-    if attribution and encoded.prompt.pieces is not None and isinstance(vocabulary, TiktokenVocabulary):
+    if attribution and encoded.prompt.pieces is not None and isinstance(vocabulary, KimiVocabulary):
         outcome = "looks like a control token, but is encoded as plain text"
         for segment in segments:
             if segment.path and segment.tokens > 1:

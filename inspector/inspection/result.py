@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from inspector.core.conversation import Conversation, Json
-from inspector.core.images import Image
+from inspector.core.images import CountedImage
 from inspector.core.notes import Note
 from inspector.counting import Encoded, encode
 from inspector.inspection import audit
@@ -27,7 +27,7 @@ class Inspection:
     prompt: str
     thinking: str | None
     segments: list[Segment] = field(hash=False)
-    images: list[Image] = field(hash=False)
+    images: list[CountedImage] = field(hash=False)
     notes: list[Note] = field(hash=False)
     id_array: Ids = field(compare=False)
     boundaries: Boundaries = field(compare=False)
@@ -85,7 +85,7 @@ def explain(encoded: Encoded) -> Inspection:
     notes = [*model.notes, *encoded.notes]
     if conversation:
         attribution = Attribution(encoded, conversation)
-        segments = cut(conversation, attribution, boundaries)
+        segments = cut(conversation, attribution, boundaries, encoded.images)
         notes += audit.dropped(attribution)
         notes += audit.moved(attribution, encoded.notes)
     else:
@@ -99,7 +99,7 @@ def explain(encoded: Encoded) -> Inspection:
         prompt=prompt,
         thinking=model.thinking.mode_of(encoded.arguments) if conversation else None,
         segments=segments,
-        images=conversation.images if conversation else [],
+        images=[*encoded.images],
         notes=notes,
         id_array=encoded.ids,
         boundaries=boundaries,

@@ -1,12 +1,12 @@
 """The breakdown: the prompt cut into segments whose texts join to it, and whose tokens add up to the total."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from inspector.core.conversation import Conversation
-from inspector.core.images import Image
+from inspector.core.images import CountedImage, Image
 from inspector.core.paths import JsonPath
 from inspector.inspection.attribution import Attribution, Stretch
 from inspector.vocabulary.boundaries import Boundaries
@@ -22,7 +22,9 @@ class Segment(NamedTuple):
     first_token: int  # Its place in `ids`. An image has no ids, and stands before that token.
 
 
-def cut(conversation: Conversation, attribution: Attribution, boundaries: Boundaries) -> list[Segment]:
+def cut(
+    conversation: Conversation, attribution: Attribution, boundaries: Boundaries, images: Sequence[CountedImage]
+) -> list[Segment]:
     prompt = attribution.prompt
     stretches = [*_with_template(_with_images(conversation, attribution), attribution.opener_start, len(prompt))]
     texts = [prompt[stretch.start : stretch.end] for stretch in stretches]
@@ -34,7 +36,7 @@ def cut(conversation: Conversation, attribution: Attribution, boundaries: Bounda
     cuts = [0, *np.maximum.accumulate(np.where(is_content, begun, finished)).tolist()]
     if written := [index for index, text in enumerate(texts) if text]:
         cuts[written[-1] + 1 :] = [len(boundaries.ends)] * (len(texts) - written[-1])
-    image_tokens: dict[JsonPath | None, int] = {image.path: image.tokens for image in conversation.images}
+    image_tokens: dict[JsonPath | None, int] = {image.path: image.tokens for image in images}
     return [
         Segment(stretch.kind, stretch.path, text, image_tokens.get(stretch.path, last - first), first)
         for stretch, text, first, last in zip(stretches, texts, cuts, cuts[1:], strict=False)

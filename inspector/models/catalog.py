@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from inspector.core.errors import InputError, InspectorError, UnknownModelError
+from inspector.formats import CHAT_FORMATS
+from inspector.formats.image_rules import IMAGE_RULES
+from inspector.vocabulary import VOCABULARIES
 
 DEFAULT_MODEL = "GLM-5.2-3BIT-REAP"
-FORMATS = ("jinja", "deepseek-v4", "kimi-k3", "kimi-k2", "text")
 
 _REPO = re.compile(r"(?!.*(?:--|\.\.|\.git$))\w[\w.-]*\b/\w[\w.-]{0,95}\b", re.ASCII)  # The Hub's own rules.
 _FIELD_TYPES = {"context": int, "served": bool, "price": dict, "thinking": dict} | dict.fromkeys(
-    ("id", "name", "repo", "revision", "folder", "format", "tested", "caveat"), str
+    ("id", "name", "repo", "revision", "folder", "vocabulary", "format", "images", "tested", "caveat"), str
 )
 
 
@@ -27,7 +29,9 @@ class Entry:
     repo: str | None = None
     revision: str = "main"
     folder: str | None = None
+    vocabulary: str | None = None  # With none named, the model's files decide.
     format: str = "jinja"
+    images: str = "hosted"
     context: int | None = None
     served: bool = True
     price: dict[str, Any] = field(default_factory=dict, hash=False)
@@ -120,11 +124,15 @@ def _entry(table: Any, earlier: dict[str, Entry], base: Path, place: str) -> Ent
         table["folder"] = str((base / os.path.expanduser(table["folder"])).absolute())
     if "repo" in table:
         table.setdefault("revision", "main")
+    if "repo" in table or "folder" in table:  # Other files may hold another kind of vocabulary.
+        table.setdefault("vocabulary", None)
     old = earlier.get(table["id"].lower())
     entry = replace(replace(old, **table), id=old.id) if old else Entry(**table)
     checks = {
         "needs a `repo` as org/name, or a `folder`": entry.folder or _REPO.fullmatch(entry.repo or ""),
-        f"needs a `format` among {', '.join(FORMATS)}": entry.format in FORMATS,
+        f"needs a `vocabulary` among {', '.join(VOCABULARIES)}": entry.vocabulary in (None, *VOCABULARIES),
+        f"needs a `format` among {', '.join(CHAT_FORMATS)}": entry.format in CHAT_FORMATS,
+        f"needs `images` among {', '.join(IMAGE_RULES)}": entry.images in IMAGE_RULES,
         "needs a `context` above 0": entry.context is None or entry.context > 0,
         "needs a table for each `thinking` mode": all(isinstance(mode, dict) for mode in entry.thinking.values()),
         "needs a `price` with `provider` and `model`, or with numbers for `input`, `cached` and `output`": _is_price(

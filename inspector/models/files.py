@@ -3,11 +3,12 @@
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from inspector.formats import CHAT_FORMATS
 from inspector.models.catalog import Entry
+from inspector.vocabulary import VOCABULARIES
 
-VOCABULARIES = ("tokenizer.json", "tiktoken.model")
 CONFIGS = ("special_tokens_map.json", "tokenizer_config.json")
 TEMPLATES = {"default": "chat_template.jinja", "tool_use": "additional_chat_templates/tool_use.jinja"}
 PROCESSOR_TEMPLATE = "chat_template.json"
@@ -23,8 +24,46 @@ def local_folder(entry: Entry) -> Path | None:
     return folder if folder and folder.is_dir() else None
 
 
-def vocabulary_file(folder: Path) -> Path | None:
-    return next((folder / name for name in VOCABULARIES if (folder / name).is_file()), None)
+def vocabulary_files(entry: Entry) -> list[str]:
+    """The file that the entry names, or else each that it could have."""
+    return [VOCABULARIES[entry.vocabulary].file] if entry.vocabulary else [kind.file for kind in VOCABULARIES.values()]
+
+
+def vocabulary_file(entry: Entry, folder: Path) -> Path | None:
+    return next((folder / name for name in vocabulary_files(entry) if (folder / name).is_file()), None)
+
+
+class Parts(NamedTuple):
+    """Names in the registries."""
+
+    vocabulary: str
+    format: str
+
+
+def parts_of(entry: Entry, folder: Path) -> Parts:
+    """As the entry names them. Only a model that the catalog does not describe is judged by its files."""
+    if (path := vocabulary_file(entry, folder)) is None:
+        raise ValueError(f"there is no {' or '.join(vocabulary_files(entry))}")
+    if entry.vocabulary:
+        return Parts(entry.vocabulary, entry.format)
+    vocabulary = next(name for name, kind in VOCABULARIES.items() if kind.file == path.name)
+    is_open = vocabulary == "kimi" and entry.format == "jinja"
+    return Parts(vocabulary, _kimi_format(folder) if is_open else entry.format)
+
+
+def _kimi_format(folder: Path) -> str:
+    config = read_config(folder)
+    if any(token["content"] == "<|end_of_msg|>" for token in config.get("added_tokens_decoder", {}).values()):
+        return "kimi-k3"
+    return "kimi-k2" if "tools_ts_str" in read_templates(folder, config).get("default", "") else "jinja"
+
+
+def has_companions(entry: Entry, folder: Path) -> bool:
+    """Whether the files that the model needs beside its vocabulary are there."""
+    if entry.vocabulary and VOCABULARIES[entry.vocabulary].needs_config and not read_config(folder):
+        return False
+    kind = CHAT_FORMATS[entry.format]
+    return not (kind and kind.needs_template) or bool(read_templates(folder, read_config(folder)))
 
 
 def read_config(folder: Path) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from tqdm import tqdm
 from inspector.core.errors import ModelUnavailableError
 from inspector.models.background import in_background
 from inspector.models.catalog import Entry, known
-from inspector.models.files import COMPANIONS, VOCABULARIES, read_config, read_templates
+from inspector.models.files import COMPANIONS, has_companions, vocabulary_files
 from inspector.models.progress import Progress
 
 ANSWER_SECONDS = 5
@@ -30,7 +30,7 @@ class Snapshot(NamedTuple):
 
 
 def cached(entry: Entry, revision: str) -> Snapshot | None:
-    for name in VOCABULARIES:
+    for name in vocabulary_files(entry):
         if isinstance(path := huggingface_hub.try_to_load_from_cache(entry.repo or "", name, revision=revision), str):
             return Snapshot(Path(path).parent, revision)
     return None
@@ -38,23 +38,17 @@ def cached(entry: Entry, revision: str) -> Snapshot | None:
 
 def snapshot(entry: Entry, progress: Progress, refresh: bool = False) -> Snapshot:
     """The model's files, with no network if they are all cached."""
-    if not refresh and (found := cached(entry, entry.revision)) and _is_complete(entry, found.folder):
+    # We fetch the vocabulary last, but another program may have cached it alone.
+    if not refresh and (found := cached(entry, entry.revision)) and has_companions(entry, found.folder):
         return found
     try:
         return _download_watched(entry, progress, refresh)
     except Exception as error:  # The client raises its own errors, its HTTP library's and the disk's.
         found = None if refresh else cached(entry, entry.revision) or cached(entry, "main")
         # A repo from outside the catalog may have no template at all, so what is cached has to do.
-        if found and (not known(entry.id) or _is_complete(entry, found.folder)):
+        if found and (not known(entry.id) or has_companions(entry, found.folder)):
             return found
         raise ModelUnavailableError(f"{entry.id} is unavailable: {_explain(error, entry)}") from None
-
-
-def _is_complete(entry: Entry, folder: Path) -> bool:
-    """We fetch the vocabulary last, but another program may have cached it alone."""
-    if entry.format in ("jinja", "kimi-k2"):
-        return bool(read_templates(folder, read_config(folder)))
-    return entry.format != "kimi-k3" or (folder / "tokenizer_config.json").is_file()
 
 
 def _download_watched(entry: Entry, progress: Progress, refresh: bool) -> Snapshot:
@@ -79,7 +73,7 @@ def _download(entry: Entry, progress: Progress, refresh: bool) -> Snapshot:
 
     repo = entry.repo or ""
     for revision in dict.fromkeys((entry.revision, "main")):
-        vocabulary = next((name for name in VOCABULARIES if _size(repo, name, revision) is not None), None)
+        vocabulary = next((name for name in vocabulary_files(entry) if _size(repo, name, revision) is not None), None)
         if vocabulary is None:
             continue
         for name in (*COMPANIONS, vocabulary):
@@ -118,7 +112,9 @@ def _explain(error: BaseException, entry: Entry) -> str:
         reason = "is limiting requests" if status == 429 else "failed"
         return f"the Hub {reason} (HTTP {status}). Try again in a minute, or {by_hand}."
     if type(error) is LookupError:
-        return f"the Hub has no {' or '.join(VOCABULARIES)} in {repo} (HTTP 404). Check its name, or {by_hand}."
+        return (
+            f"the Hub has no {' or '.join(vocabulary_files(entry))} in {repo} (HTTP 404). Check its name, or {by_hand}."
+        )
     if isinstance(error, errors.OfflineModeIsEnabled):
         return f"it is not cached, and HF_HUB_OFFLINE is set. Unset that, or {by_hand}."
     if isinstance(error, OSError) and error.filename:

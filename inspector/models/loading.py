@@ -14,8 +14,9 @@ from inspector.core.errors import ModelUnavailableError
 from inspector.core.notes import Note
 from inspector.models.background import in_background
 from inspector.models.catalog import Entry
-from inspector.models.files import VOCABULARIES, local_folder, vocabulary_file
+from inspector.models.files import local_folder, parts_of, vocabulary_file
 from inspector.models.progress import Progress
+from inspector.vocabulary import VOCABULARIES
 from inspector.vocabulary.engine import load_engine
 
 if TYPE_CHECKING:
@@ -66,19 +67,19 @@ def load(entry: Entry) -> Model:
 
 def is_on_this_machine(entry: Entry) -> bool:
     if folder := local_folder(entry):
-        return vocabulary_file(folder) is not None
+        return vocabulary_file(entry, folder) is not None
     from inspector.models import hub
 
     return bool(hub.cached(entry, entry.revision) or hub.cached(entry, "main"))
 
 
 def _build(entry: Entry, folder: Path) -> Model:
-    if (path := vocabulary_file(folder)) is None:
-        raise ValueError(f"there is no {' or '.join(VOCABULARIES)}")
-    engine = load_engine(path)
+    parts = parts_of(entry, folder)
+    kind = VOCABULARIES[parts.vocabulary]
+    engine = load_engine(folder / kind.file, kind.pattern)
     from inspector.models.model import build  # After compiling, which leaves the GIL free for the caller's imports.
 
-    return build(entry, folder, engine)
+    return build(entry, parts, folder, engine)
 
 
 def _from_folder(entry: Entry, folder: Path) -> Model:

@@ -1,22 +1,22 @@
 """A model, built from a folder of its files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from inspector.core.errors import InputError
 from inspector.core.notes import Note
 from inspector.core.prompt import ChatFormat
-from inspector.formats.deepseek import DeepSeekV4
-from inspector.formats.jinja.format import JinjaFormat
-from inspector.formats.kimi_k2 import KimiK2
-from inspector.formats.kimi_k3 import CLOSE, END, OPEN, SEP, KimiK3
+from inspector.formats import CHAT_FORMATS
+from inspector.formats.image_rules import IMAGE_RULES, ImageRule
 from inspector.formats.thinking import Thinking
 from inspector.models import files
 from inspector.models.catalog import Entry
+from inspector.vocabulary import VOCABULARIES
 from inspector.vocabulary.engine import Engine
-from inspector.vocabulary.kimi import TiktokenVocabulary
 from inspector.vocabulary.vocabulary import Vocabulary
 
 
@@ -37,30 +37,26 @@ class Model:
     def thinking(self) -> Thinking:
         return Thinking(self.chat_format, self.entry.thinking)
 
+    @property
+    def image_rule(self) -> ImageRule:
+        return IMAGE_RULES[self.entry.images]
 
-def build(entry: Entry, folder: Path, engine: Engine) -> Model:
+
+def build(entry: Entry, parts: files.Parts, folder: Path, engine: Engine) -> Model:
     config = files.read_config(folder)
-    if (folder / "tokenizer.json").is_file():
-        vocabulary = Vocabulary(engine)
-    elif "added_tokens_decoder" in config:
-        vocabulary = TiktokenVocabulary(engine, config)
-    else:
-        raise ValueError("tiktoken.model needs a tokenizer_config.json that names its control tokens")
+    vocabulary = resolve_name(VOCABULARIES[parts.vocabulary].home)(engine, config)
+    chat_format = _chat_format(parts.format, folder, config)
+    if chat_format and (missing := set(chat_format.controls) - set(vocabulary.added.values())):
+        raise ValueError(f"the vocabulary lacks {min(missing)}, which the {parts.format} format needs")
     notes = [Note("model", None, entry.caveat)] if entry.caveat else []
-    return Model(entry, vocabulary, _format(entry, folder, config, vocabulary), notes)
+    return Model(entry, vocabulary, chat_format, notes)
 
 
-def _format(entry: Entry, folder: Path, config: dict[str, Any], vocabulary: Vocabulary) -> ChatFormat | None:
-    is_kimi = isinstance(vocabulary, TiktokenVocabulary)
-    # A model from outside the catalog names no format, and these vocabularies show that theirs is not plain Jinja.
-    if is_kimi and {OPEN, CLOSE, SEP, END} <= set(vocabulary.added.values()) and entry.format != "text":
-        return KimiK3()
-    if entry.format == "kimi-k3":
-        raise ValueError("the vocabulary lacks the control tokens of Kimi K3")
-    if entry.format == "deepseek-v4":
-        return DeepSeekV4()
-    templates = files.read_templates(folder, config) if entry.format != "text" else {}
-    if not templates:
+def _chat_format(name: str, folder: Path, config: dict[str, Any]) -> ChatFormat | None:
+    if (kind := CHAT_FORMATS[name]) is None:
         return None
-    wants_typescript = entry.format == "kimi-k2" or (is_kimi and "tools_ts_str" in templates.get("default", ""))
-    return (KimiK2 if wants_typescript else JinjaFormat)(templates, files.special_tokens(config))
+    make: Callable[..., ChatFormat] = resolve_name(kind.home)
+    if not kind.needs_template:
+        return make()
+    templates = files.read_templates(folder, config)
+    return make(templates, files.special_tokens(config)) if templates else None

@@ -1,1 +1,19 @@
 """Vocabularies: text to ids, and where each token lies in the text."""
+
+from typing import NamedTuple
+
+from inspector.vocabulary import patterns
+
+
+class VocabularyKind(NamedTuple):
+    file: str
+    home: str  # Its class, which takes an engine and the tokenizer's config. It is imported after compiling.
+    pattern: str | None = None  # For a file of ranks.
+    needs_config: bool = False
+
+
+# By the name that a catalog entry gives.
+VOCABULARIES = {
+    "tokenizers": VocabularyKind("tokenizer.json", "inspector.vocabulary.vocabulary:Vocabulary"),
+    "kimi": VocabularyKind("tiktoken.model", "inspector.vocabulary.kimi:KimiVocabulary", patterns.KIMI, True),
+}

@@ -40,14 +40,14 @@ _locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 _builders = threading.Semaphore(2)  # Compiling takes several times the memory that the result keeps.
 
 
-def load_engine(path: Path) -> Engine:
-    """One engine for all the models whose vocabulary file has these bytes."""
+def load_engine(path: Path, pattern: str | None) -> Engine:
+    """One engine for all the models whose vocabulary file has these bytes. A file of ranks needs its split `pattern`."""
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     with _locks[digest], _builders:
         if (engine := _engines.get(digest)) is None:
             try:
-                tokenizer = Tokenizer.from_file(path) if path.suffix == ".json" else converted(path, digest)
+                tokenizer = converted(path, digest, pattern) if pattern else Tokenizer.from_file(path)
                 engine = _engines[digest] = Engine(tokenizer)
             except ValueError as error:
                 raise ValueError(f"{path.name}: {error}") from None

@@ -1,4 +1,4 @@
-"""Kimi's `tiktoken.model` as a BPE tokenizer, so that it runs on the same engine as every other vocabulary."""
+"""A `tiktoken` file of ranks as a BPE tokenizer, so that it runs on the same engine as every other vocabulary."""
 
 import base64
 import hashlib
@@ -16,26 +16,19 @@ BYTE_CHARACTERS = {byte: byte for byte in _PRINTABLE} | {
     byte: 256 + index for index, byte in enumerate(byte for byte in range(256) if byte not in _PRINTABLE)
 }
 
-_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]"
-_LEAD, _CLITIC = r"[^\r\n\p{L}\p{N}]?", "(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
-PATTERN = (
-    rf"[\p{{Han}}]+|{_LEAD}{_UPPER}*{_LOWER}+{_CLITIC}|{_LEAD}{_UPPER}+{_LOWER}*{_CLITIC}"
-    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-)
-
 
 def cache_folder() -> Path:
     return Path(os.environ.get("TOKEN_INSPECTOR_CACHE") or platformdirs.user_cache_dir("token-inspector"))
 
 
-def converted(path: Path, digest: str) -> Tokenizer:
+def converted(path: Path, digest: str, pattern: str) -> Tokenizer:
     """Converting takes seconds, so the result is cached, behind a line with its checksum."""
     cache = cache_folder() / f"{digest}.tokenizer"
     with suppress(OSError, ValueError):
         checksum, _, stored = cache.read_bytes().partition(b"\n")
         if checksum == _checksum(stored):
             return Tokenizer.from_str(stored.decode())
-    tokenizer = _convert(path)
+    tokenizer = _convert(path, pattern)
     with suppress(OSError):  # A read-only cache costs only time.
         cache.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
@@ -49,7 +42,7 @@ def _checksum(data: bytes) -> bytes:
     return hashlib.sha256(data).hexdigest().encode()
 
 
-def _convert(path: Path) -> Tokenizer:
+def _convert(path: Path, pattern: str) -> Tokenizer:
     ranks = {}
     for line in filter(None, path.read_bytes().splitlines()):
         token, rank = line.split()
@@ -58,7 +51,7 @@ def _convert(path: Path) -> Tokenizer:
         raise ValueError("its ranks are incomplete")
     merges = [pair for token in sorted(ranks, key=ranks.__getitem__) if (pair := _last_merge(token, ranks))]
     tokenizer = Tokenizer(models.BPE(ranks, merges, ignore_merges=True, byte_level=True))
-    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(PATTERN))
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(pattern))
     tokenizer.decoder = decoders.ByteLevel()
     return tokenizer
 

@@ -18,22 +18,27 @@ MAX_CHUNK, MAX_RUN = 400_000, 25_000
 _UNIFORM = re.compile(r"\s++|\S++")
 
 
-class TiktokenVocabulary(Vocabulary):
+class KimiVocabulary(Vocabulary):
     """Control tokens are matched here, not in the engine, so models that name them differently still share it."""
 
     def __init__(self, engine: Engine, config: dict[str, Any]) -> None:
-        names, first = config["added_tokens_decoder"], engine.compiled.get_vocab_size()
-        added = {
-            id: names[str(id)]["content"] if str(id) in names else f"<|reserved_token_{id}|>"
-            for id in range(first, first + CONTROL_TOKENS)
-        }
-        super().__init__(engine, added)
+        super().__init__(engine, config)
+        added = self.added
         self._control_ids = {text: np.array([id], np.int64) for id, text in added.items()}
         # `re` scans many times faster for one first character than for a set of them.
         self._finders = [
             re.compile("|".join(map(re.escape, sorted(group, key=len, reverse=True))))
             for _, group in groupby(sorted(added.values()), lambda text: text[0])
         ]
+
+    def _added_tokens(self, config: dict[str, Any]) -> dict[int, str]:
+        if "added_tokens_decoder" not in config:
+            raise ValueError("tiktoken.model needs a tokenizer_config.json that names its control tokens")
+        names, first = config["added_tokens_decoder"], self.engine.compiled.get_vocab_size()
+        return {
+            id: names[str(id)]["content"] if str(id) in names else f"<|reserved_token_{id}|>"
+            for id in range(first, first + CONTROL_TOKENS)
+        }
 
     def find_controls(self, text: str) -> Iterator[re.Match[str]]:
         return heapq.merge(*(finder.finditer(text) for finder in self._finders), key=re.Match.start)

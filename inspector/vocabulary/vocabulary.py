@@ -27,12 +27,14 @@ def ids_of(encoding: Encoding) -> Ids:
 class Vocabulary:
     """A `tokenizer.json`."""
 
-    def __init__(self, engine: Engine, added: dict[int, str] | None = None) -> None:
+    def __init__(self, engine: Engine, config: dict[str, Any]) -> None:
         self.engine = engine
-        added = added or {id: token.content for id, token in engine.compiled.added_tokens.items()}
-        self.added = added  # Tokens that are matched whole, before anything else.
+        self.added = added = self._added_tokens(config)  # Tokens that are matched whole, before anything else.
         self.size = max(engine.compiled.get_vocab_size(), max(added, default=-1) + 1)
         self._lengths = np.full(self.size, -1, np.int32)
+
+    def _added_tokens(self, config: dict[str, Any]) -> dict[int, str]:
+        return {id: token.content for id, token in self.engine.compiled.added_tokens.items()}
 
     def encode(self, text: str) -> Ids:
         try:

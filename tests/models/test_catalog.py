@@ -4,11 +4,12 @@ import re
 
 import pytest
 
-from inspector import InspectorError, count
+from inspector import InspectorError, count, inspect
 from inspector.core.errors import UnknownModelError
 from inspector.models.catalog import catalog, known
 from inspector.models.prices import price_of
-from tests.support import GLM, shared
+from tests.samples import WEATHER, user
+from tests.support import GLM, KIMI_K2, KIMI_K3, folder_of, need, shared
 
 
 def test_the_hosted_models_and_their_prices_are_the_specified_ones():
@@ -63,3 +64,18 @@ def test_a_bad_catalog_file_is_explained(text, message, tmp_path, monkeypatch):
     monkeypatch.setenv("TOKEN_INSPECTOR_CATALOG", str(file))
     with pytest.raises(InspectorError, match=message):
         catalog()
+
+
+def test_each_built_in_model_names_its_vocabulary():
+    assert all(entry.vocabulary for entry in catalog() if not entry.folder)
+
+
+@pytest.mark.parametrize("model", [KIMI_K2, KIMI_K3])
+def test_a_version_1_catalog_file_needs_to_name_no_vocabulary(model, tmp_path, monkeypatch):
+    folder, body = folder_of(need(model).entry), {"messages": [user("Hi")], "tools": [WEATHER]}
+    right = inspect(body, model).ids
+    (file := tmp_path / "own.toml").write_text(
+        f"[[models]]\nid = 'own'\nfolder = '{folder}'\n[[models]]\nid = '{GLM}'\nfolder = '{folder}'"
+    )
+    monkeypatch.setenv("TOKEN_INSPECTOR_CATALOG", str(file))
+    assert inspect(body, "own").ids == inspect(body, GLM).ids == inspect(body, folder).ids == right

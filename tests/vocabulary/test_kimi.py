@@ -61,11 +61,11 @@ def test_conversion_is_cached_and_rebuilt_if_damaged(tmp_path, monkeypatch):
     path = tmp_path / "tiktoken.model"
     path.write_bytes(b"".join(b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(tokens)))
     conversions, convert = [], from_ranks._convert
-    monkeypatch.setattr(from_ranks, "_convert", lambda path: conversions.append(path) or convert(path))
+    monkeypatch.setattr(from_ranks, "_convert", lambda *args: conversions.append(args) or convert(*args))
     monkeypatch.setenv("TOKEN_INSPECTOR_CACHE", str(tmp_path / "cache"))
 
     def encode():
-        return from_ranks.converted(path, "hash").compile().encode("abcab").ids
+        return from_ranks.converted(path, "hash", r"\w+").compile().encode("abcab").ids
 
     assert encode() == encode() == [257, 256]
     assert len(conversions) == 1

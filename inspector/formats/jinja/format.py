@@ -9,7 +9,7 @@ from functools import partial
 from inspector.core.conversation import Call, Conversation, Json, Message, Part
 from inspector.core.errors import FormatError
 from inspector.core.notes import Note
-from inspector.core.prompt import Prompt, joined_system_note
+from inspector.core.prompt import ChatFormat, Prompt, joined_system_note
 from inspector.core.tracing import derived, joined
 from inspector.formats.jinja.habits import Habits, name_results
 from inspector.formats.jinja.isolation import render_isolated
@@ -30,7 +30,7 @@ REVIEWED = {
 }
 
 
-class JinjaFormat:
+class JinjaFormat(ChatFormat):
     def __init__(self, templates: dict[str, str], special_tokens: dict[str, str]) -> None:
         self.templates = templates  # By name. `tool_use` is taken when there are tools, and otherwise `default`.
         self.special_tokens = special_tokens

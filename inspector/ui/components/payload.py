@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from inspector.core.images import Image
+from inspector.core.images import CountedImage
 from inspector.inspection import groups
 from inspector.inspection.result import Inspection
 from inspector.models.loading import load
@@ -48,7 +48,7 @@ def pack(inspection: Inspection, look: Look, marks: np.ndarray | None = None, **
     return b"".join([len(head).to_bytes(4, "little"), head, *arrays, *texts])
 
 
-def _caption(image: Image) -> str:
+def _caption(image: CountedImage) -> str:
     if image.width is None:
         return f"a URL: a flat {image.tokens:,}"
     return f"{image.columns:,} × {image.rows:,} = {image.tokens:,}, for {image.width:,} × {image.height:,} px"

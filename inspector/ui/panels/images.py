@@ -8,8 +8,9 @@ import PIL.Image
 import streamlit as st
 
 from inspector.core.errors import InputError
-from inspector.core.images import FILE_FORMATS, PATCH, URL_TOKENS, Image, data_url, decode_data_url, read_image
+from inspector.core.images import FILE_FORMATS, CountedImage, Image, data_url, decode_data_url, read_image
 from inspector.core.paths import ROOT
+from inspector.formats.image_rules import PATCH, URL_TOKENS, hosted, smaller
 from inspector.ui.components import markup
 from inspector.ui.visitor import state
 
@@ -18,7 +19,7 @@ PER_PAGE = 4
 MAX_DECODED_PIXELS = 60_000_000
 
 
-def gallery(images: list[Image]) -> None:
+def gallery(images: list[CountedImage]) -> None:
     first = 0
     if len(images) > PER_PAGE:
         first = st.number_input(f"Show from image (of {len(images):,})", 1, len(images), step=PER_PAGE, width=220) - 1
@@ -41,10 +42,10 @@ def calculator() -> None:
         )
     except InputError as error:
         return markup.error(error)
-    st.html(state.remember("own image", image, lambda: _card(image)))
+    st.html(state.remember("own image", image, lambda: _card(hosted(image))))
 
 
-def _card(image: Image) -> str:
+def _card(image: CountedImage) -> str:
     title = f'<p><b>{escape(image.path)}</b></p><p class="formula">{image.formula}</p>'
     if not (image.width and image.height and image.columns and image.rows):
         return (
@@ -69,7 +70,7 @@ def _card(image: Image) -> str:
     rows = "".join(
         f"<tr><td>{small.width:,} × {small.height:,}</td><td>{small.columns} × {small.rows} = {small.tokens:,}</td>"
         f"<td>{image.tokens - small.tokens:,} ({1 - small.tokens / image.tokens:.0%})</td></tr>"
-        for small in image.smaller()
+        for small in smaller(image)
     )
     table = f"<table><tr><th>Smaller size</th><th>Tokens</th><th>Saves</th></tr>{rows}</table>" if rows else ""
     return f'<div class="ti-image">{drawing}<div>{title}<p>{padding}</p>{table}</div></div>'
