@@ -7,6 +7,7 @@ import os
 import struct
 import subprocess
 import sys
+import textwrap
 import zlib
 from dataclasses import replace
 from functools import cache
@@ -151,3 +152,9 @@ def cli(*words, input=b"", python=(), **env):
     command = [sys.executable, *python, "-m", "inspector", *map(str, words)]
     done = subprocess.run(command, input=input, capture_output=True, cwd=ROOT, env=os.environ | env, timeout=120)
     return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def python(code, **env):
+    """What `code` prints in a new process."""
+    command = [sys.executable, "-c", textwrap.dedent(code)]
+    return subprocess.check_output(command, cwd=ROOT, env=os.environ | env, text=True, timeout=120).strip()

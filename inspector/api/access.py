@@ -2,13 +2,14 @@
 
 import hmac
 import ipaddress
-import os
 import re
 import socket
 from collections.abc import Mapping
 from functools import cache
 
 import psutil
+
+from inspector.core import settings
 
 _FORWARDING = re.compile(r"forwarded|via|x-forwarded-.*|x-original-forwarded-.*|(.*-)?(real|client|connecting)-ip")
 
@@ -39,13 +40,9 @@ def _is_loopback(address: str) -> bool:
         return False
 
 
-def api_keys() -> list[str]:
-    return [key.strip() for key in os.environ.get("TOKEN_INSPECTOR_API_KEYS", "").split(",") if key.strip()]
-
-
 def refusal(headers: Mapping[str, str], port: int | None) -> str | None:
     """Why this caller may not count, or None if it may."""
-    keys = api_keys()
+    keys = settings.api_keys()
     if not keys and is_local(headers, port):
         return None
     scheme, _, token = headers.get("authorization", "").partition(" ")

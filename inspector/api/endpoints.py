@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
@@ -15,6 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from inspector.api.access import refusal
+from inspector.core import settings
 from inspector.core.conversation import Conversation, Json
 from inspector.core.errors import FieldError, InputError, InspectorError, TooLargeError
 from inspector.core.json_values import decode, expect, optional, parse_json, required
@@ -167,7 +167,7 @@ def _reply(status: int, body: Json, headers: dict[str, str] | None = None) -> Re
 @asynccontextmanager
 async def preload(app: Any) -> AsyncIterator[None]:
     """Load the models in TOKEN_INSPECTOR_PRELOAD before taking traffic."""
-    names = [name.strip() for name in os.environ.get("TOKEN_INSPECTOR_PRELOAD", "").split(",") if name.strip()]
+    names = settings.preloaded_models()
     for name in [entry.id for entry in catalog() if entry.served] if names == ["all"] else names:
         try:
             await asyncio.wrap_future(start_loading(resolve(name)).future)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from inspector.core import settings
 from inspector.core.errors import InputError, InspectorError, UnknownModelError
 from inspector.formats import CHAT_FORMATS
 from inspector.formats.image_rules import IMAGE_RULES
@@ -48,12 +49,12 @@ ModelName = str | Path | Entry
 
 
 def catalog() -> list[Entry]:
-    return _read(os.environ.get("TOKEN_INSPECTOR_CATALOG"))[0]
+    return _read(settings.catalog_file())[0]
 
 
 def known(name: str | None) -> Entry | None:
     """The catalog's model of that id or repo. A name from a body or a link gets no other kind of look-up."""
-    return _read(os.environ.get("TOKEN_INSPECTOR_CATALOG"))[1].get((name or "").strip().lower())
+    return _read(settings.catalog_file())[1].get((name or "").strip().lower())
 
 
 def hub_repo(name: str) -> Entry | None:
@@ -92,7 +93,7 @@ def _unknown(name: str, fix: str) -> UnknownModelError:
 
 
 @lru_cache(maxsize=4)
-def _read(operator_file: str | None) -> tuple[list[Entry], dict[str, Entry]]:
+def _read(operator_file: str) -> tuple[list[Entry], dict[str, Entry]]:
     entries: dict[str, Entry] = {}
     for path in [
         Path(__file__).with_name("catalog.toml"),

@@ -1,10 +1,10 @@
 """A model's tokenizer and template files: which they are, and what they say."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from inspector.core import settings
 from inspector.formats import CHAT_FORMATS
 from inspector.models.catalog import Entry
 from inspector.vocabulary import VOCABULARIES
@@ -19,7 +19,7 @@ def local_folder(entry: Entry) -> Path | None:
     """The model's own folder, or its place under TOKEN_INSPECTOR_MODELS."""
     if entry.folder:
         return Path(entry.folder)
-    root = os.environ.get("TOKEN_INSPECTOR_MODELS")
+    root = settings.models_folder()
     folder = Path(root).expanduser() / entry.repo if root and entry.repo else None
     return folder if folder and folder.is_dir() else None
 

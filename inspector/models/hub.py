@@ -1,17 +1,15 @@
 """Tokenizer and template files from the Hugging Face Hub, through its cache."""
 
 import io
-import os
 import time
+from collections.abc import Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-# The client reads this on import. Left on, it reports on the programs that it runs under.
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-
 import huggingface_hub
-from huggingface_hub import errors
+from huggingface_hub import constants, errors
 from tqdm import tqdm
 
 from inspector.core.errors import ModelUnavailableError
@@ -61,6 +59,23 @@ def _download_watched(entry: Entry, progress: Progress, refresh: bool) -> Snapsh
     return download.result()
 
 
+_HOSTS_CHOICE = constants.HF_HUB_DISABLE_TELEMETRY
+_downloads: list[None] = []  # An item for each that is under way.
+
+
+@contextmanager
+def _without_telemetry() -> Iterator[None]:
+    """The client reports on the program that it runs under, and has only one switch for the whole process."""
+    _downloads.append(None)
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    try:
+        yield
+    finally:
+        _downloads.pop()
+        constants.HF_HUB_DISABLE_TELEMETRY = _HOSTS_CHOICE or bool(_downloads)
+
+
+@_without_telemetry()
 def _download(entry: Entry, progress: Progress, refresh: bool) -> Snapshot:
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:

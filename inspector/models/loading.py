@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -10,7 +9,9 @@ from concurrent.futures import wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from inspector.core import settings
 from inspector.core.errors import ModelUnavailableError
+from inspector.core.forks import after_fork
 from inspector.core.notes import Note
 from inspector.models.background import in_background
 from inspector.models.catalog import Entry
@@ -48,12 +49,19 @@ class Loading:
             raise
 
 
-_loadings: dict[tuple[Entry, str | None], Loading] = {}
+_loadings: dict[tuple[Entry, str], Loading] = {}
 _lock = threading.Lock()
 
 
+@after_fork
+def _forget_unfinished() -> None:
+    global _lock, _loadings
+    _lock = threading.Lock()
+    _loadings = {key: loading for key, loading in _loadings.items() if loading.future.done()}
+
+
 def start_loading(entry: Entry, retry_now: bool = False) -> Loading:
-    key = entry, os.environ.get("TOKEN_INSPECTOR_MODELS")
+    key = entry, settings.models_folder()
     with _lock:
         loading = _loadings.get(key)
         if not loading or (loading.failed_at and (retry_now or time.monotonic() > loading.failed_at + RETRY_SECONDS)):

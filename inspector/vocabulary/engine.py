@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from tokenizers import Tokenizer, models
 
+from inspector.core.forks import after_fork
 from inspector.vocabulary.from_ranks import converted
 
 
@@ -38,6 +39,13 @@ class Engine:
 _engines: WeakValueDictionary[str, Engine] = WeakValueDictionary()
 _locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 _builders = threading.Semaphore(2)  # Compiling takes several times the memory that the result keeps.
+
+
+@after_fork
+def _release_locks() -> None:
+    global _builders
+    _builders = threading.Semaphore(2)
+    _locks.clear()
 
 
 def load_engine(path: Path, pattern: str | None) -> Engine:

@@ -2,13 +2,13 @@
 
 import base64
 import hashlib
-import os
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
+
+from inspector.core import settings
 
 # Byte-level vocabularies write each byte as a printable character: itself if it is one, else the next from U+0100.
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
@@ -17,13 +17,9 @@ BYTE_CHARACTERS = {byte: byte for byte in _PRINTABLE} | {
 }
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("TOKEN_INSPECTOR_CACHE") or platformdirs.user_cache_dir("token-inspector"))
-
-
 def converted(path: Path, digest: str, pattern: str) -> Tokenizer:
     """Converting takes seconds, so the result is cached, behind a line with its checksum."""
-    cache = cache_folder() / f"{digest}.tokenizer"
+    cache = settings.cache_folder() / f"{digest}.tokenizer"
     with suppress(OSError, ValueError):
         checksum, _, stored = cache.read_bytes().partition(b"\n")
         if checksum == _checksum(stored):

@@ -13,7 +13,7 @@ import pytest
 from inspector.models.catalog import known
 from tests.samples import CONVERSATIONS, user
 from tests.servers import UVICORN, running
-from tests.support import GLM, cli, expected, need, write_model
+from tests.support import GLM, cli, expected, need, python, write_model
 
 PINNED, MAIN = known(GLM).revision, "a" * 40
 HI = json.dumps([user("Hi")]).encode()
@@ -24,6 +24,7 @@ class StandIn(BaseHTTPRequestHandler):
         hub = self.server
         revision, _, name = self.path.partition("/resolve/")[2].partition("/")
         hub.asked.append((self.command, revision, name))
+        hub.agents.add(self.headers["User-Agent"])
         if hub.fault == "hang":
             return hub.closing.wait(60)
         commit = MAIN if revision == "main" else revision
@@ -52,6 +53,7 @@ def hub(tmp_path):
         server.commits = {PINNED: write_model(tmp_path / "pinned"), MAIN: write_model(tmp_path / "main", "main")}
         for folder in server.commits.values():
             (folder / "model.safetensors").write_text("weights")
+        server.agents = set()
         server.cache = tmp_path / "cache"
         server.env = {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
@@ -96,6 +98,17 @@ def test_a_missing_revision_gives_main_and_says_so(hub):
     for hub.fault in (None, 500):
         _, out, err = count(hub)
         assert out == "4\n" and "main branch" in err
+
+
+def test_the_client_reports_nothing_and_the_hosts_settings_stay(hub):
+    code = f"""
+        import os, inspector, huggingface_hub.constants as client
+        before = dict(os.environ)
+        print(inspector.count("a", "{GLM}"), before == os.environ, client.HF_HUB_DISABLE_TELEMETRY)
+    """
+    assert python(code, **hub.env, AI_AGENT="some-agent", HF_HUB_DISABLE_TELEMETRY="0") == "1 True False"
+    assert hub.agents and not any("agent/" in agent for agent in hub.agents)
+    assert {revision for _, revision, _ in hub.asked} == {PINNED}
 
 
 def test_any_repo_can_be_named(hub):

@@ -18,6 +18,7 @@ from typing import Any
 import psutil
 
 from inspector.core.errors import InspectorError, RunawayTemplateError
+from inspector.core.forks import after_fork
 
 # Each limit is a base, plus an allowance for each byte of the template and its variables.
 SECONDS, SECONDS_PER_BYTE = 4, 1e-6
@@ -105,3 +106,12 @@ class _Worker:
 def _stop_idle_workers() -> None:
     while _idle:
         _idle.pop().kill()
+
+
+@after_fork
+def _leave_workers_to_the_parent() -> None:
+    global _slots, _pipe_threads
+    _slots = threading.BoundedSemaphore(MAX_WORKERS)
+    _pipe_threads = ThreadPoolExecutor(MAX_WORKERS, "template-pipe")
+    while _idle:
+        _idle.pop().kill()  # To a child it counts as dead, so this only closes our ends of its pipes.

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from inspector.api import snippets
-from inspector.api.access import api_keys
+from inspector.core import settings
 from inspector.inspection import export
 from inspector.inspection.result import Inspection
 from inspector.models.catalog import DEFAULT_MODEL
@@ -42,7 +42,7 @@ def calls(paste: Paste, inspection: Inspection, is_adjusted: bool) -> None:
     body["model"] = entry.id if entry.served else DEFAULT_MODEL
     here = urlsplit(st.context.url or "http://localhost:8501")
     url = f"{here.scheme}://{here.netloc}{endpoint}"
-    needs_key = bool(api_keys()) or not state.is_local_visitor()
+    needs_key = bool(settings.api_keys()) or not state.is_local_visitor()
     languages = ["curl", "Python"]
     if st.segmented_control("Call", languages, default="curl", required=True, label_visibility="collapsed") == "curl":
         _offer(snippets.curl(url, body, needs_key), "count.sh", "bash")

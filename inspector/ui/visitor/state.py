@@ -1,6 +1,5 @@
 """What one visitor's session remembers. Nothing here is shared between visitors."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar, cast
@@ -8,6 +7,7 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from inspector.api.access import is_local
+from inspector.core import settings
 from inspector.core.errors import InspectorError
 from inspector.inspection.result import Inspection
 from inspector.models.prices import Price
@@ -64,5 +64,4 @@ def is_local_visitor() -> bool:
 
 def is_trusted() -> bool:
     """Whether this visitor may edit templates and name models outside the catalog."""
-    everyone = os.environ.get("TOKEN_INSPECTOR_TRUST_VISITORS", "").lower() in ("1", "true", "yes")
-    return everyone or is_local_visitor()
+    return settings.trusts_visitors() or is_local_visitor()
