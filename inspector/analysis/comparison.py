@@ -1,6 +1,6 @@
 """One input on several models."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
@@ -46,18 +46,22 @@ def compare(
 ) -> list[Row]:
     """A row for each model, by default all in the catalog. A model that fails spoils only its own row."""
     read(input, wire)  # Bad input is nobody's row.
-    rows = []
-    for model in catalog() if models is None else [models] if isinstance(models, str) else models:
-        name = model.id if isinstance(model, Entry) else str(model)
-        try:
-            name = (entry := resolve(model)).id
-            rows.append(row_of(inspect(input, entry, thinking=thinking, wire=wire)))
-        except InspectorError as error:
-            rows.append(Row(name, error=str(error)))
-    return ranked(rows)
+    names = catalog() if models is None else [models] if isinstance(models, str) else models
+    return ranked([row_for(name, lambda entry: inspect(input, entry, thinking=thinking, wire=wire)) for name in names])
 
 
-def row_of(inspection: Inspection) -> Row:
+def row_for(model: ModelName, inspect_on: Callable[[Entry], Inspection]) -> Row:
+    """The row of `model`, from the inspection that `inspect_on` gives, or from its error."""
+    name = model.id if isinstance(model, Entry) else str(model)
+    try:
+        entry = resolve(model)
+        name = entry.id
+        return _row_of(inspect_on(entry))
+    except InspectorError as error:
+        return Row(name, error=str(error))
+
+
+def _row_of(inspection: Inspection) -> Row:
     text_tokens, window = len(inspection.id_array), inspection.context_window
     return Row(
         inspection.model,

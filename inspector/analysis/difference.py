@@ -24,13 +24,16 @@ class Difference(NamedTuple):
     shared_tokens: int
     breaks_at: Segment | None  # In the second version. None if all of it is shared.
     breaks_before: Segment | None  # The request's next own field, where the break is in the template's text.
+    cache_saving: float | None  # USD, if the shared tokens are read from a cache.
 
 
 def difference(before: Inspection, after: Inspection) -> Difference:
     shared, index = _shared_prefix(before, after)
     rest = after.segments[index:]
     own = next((segment for segment in rest if segment.path), None)
-    return Difference([*_changes(before, after)], shared, rest[0] if rest else None, own)
+    return Difference(
+        [*_changes(before, after)], shared, rest[0] if rest else None, own, after.price.cache_saving(shared)
+    )
 
 
 def _changes(before: Inspection, after: Inspection) -> Iterator[Change]:

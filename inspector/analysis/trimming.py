@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from inspector.core.conversation import Conversation, Message
 from inspector.core.paths import JsonPath
+from inspector.inspection.result import Inspection
 from inspector.request.recognise import Input, as_body, recognise
 from inspector.request.wires import WIRES
 
@@ -40,9 +42,29 @@ def _summary(message: Message) -> str:
     return " ".join(" ".join([*calls, *images, *(part.text[:200] for part in message.parts)]).split())[:120]
 
 
-def unit_of(path: JsonPath, owners: dict[JsonPath, int]) -> int | None:
-    """The innermost unit that holds a segment's path."""
-    return next((owners[outer] for outer in path.outwards() if outer in owners), None)
+def own_tokens(whole: Inspection, units: list[Unit]) -> list[int]:
+    """For each of `units`, the tokens of its segments in `whole`. Leaving it out can save some template too."""
+    owners = {path: index for index, unit in enumerate(units) for path in unit.paths}
+    sizes = [0] * len(units)
+    for segment in whole.segments:
+        outer = segment.path.outwards() if segment.path else ()
+        if (index := next((owners[path] for path in outer if path in owners), None)) is not None:
+            sizes[index] += segment.tokens
+    return sizes
+
+
+class Saving(NamedTuple):
+    tokens: int
+    cost: float | None
+    limit: int | None  # The budget, or else the context window.
+    spare: int | None  # Below 0 if the trimmed request is over that limit.
+
+
+def saving(whole: Inspection, trimmed: Inspection, budget: int | None = None) -> Saving:
+    """What `trimmed` saves over `whole`, and how it stands to the `budget`."""
+    cost = None if whole.cost is None or trimmed.cost is None else whole.cost - trimmed.cost
+    limit = budget or whole.context_window
+    return Saving(whole.total - trimmed.total, cost, limit, limit - trimmed.total if limit else None)
 
 
 def without(request: Input, removed: Iterable[Unit], wire: str | None = None) -> Input:

@@ -1,6 +1,6 @@
 """A count with its working."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from inspector.core.conversation import Conversation, Json
@@ -12,7 +12,7 @@ from inspector.inspection.attribution import Attribution
 from inspector.inspection.segments import OVERHEAD, Segment, cut
 from inspector.models.catalog import Entry, ModelName, choose_model
 from inspector.models.loading import load
-from inspector.models.prices import Price, price_of
+from inspector.models.prices import Price, Rates, price_of
 from inspector.request.recognise import Input, read
 from inspector.vocabulary.boundaries import Boundaries, find_boundaries
 from inspector.vocabulary.vocabulary import Ids
@@ -33,6 +33,7 @@ class Inspection:
     boundaries: Boundaries = field(compare=False)
     conversation: Conversation | None = field(compare=False)  # None for plain text.
     arguments: Json = field(compare=False)  # What the format was given beside the conversation.
+    own_rates: Rates = field(default_factory=dict, hash=False)
 
     @property
     def model(self) -> str:
@@ -50,7 +51,11 @@ class Inspection:
 
     @cached_property
     def price(self) -> Price:
-        return price_of(self.entry, self.total)
+        return price_of(self.entry, self.total, self.own_rates)
+
+    def at_rates(self, rates: Rates) -> "Inspection":
+        """The same count, with the user's own `rates` in the place of the reference ones."""
+        return self if rates == self.own_rates else replace(self, own_rates=rates)
 
     @property
     def cost(self) -> float | None:

@@ -1,7 +1,7 @@
 """Reference prices, and what tokens cost at them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
 
     from inspector.models.catalog import Entry
+
+RATES = ("input", "cached", "output")
+Rates = dict[str, float]  # By those names.
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,23 @@ class Price:
             return None
         return sum(tokens * (rate or 0) for tokens, rate in items) / 1e6
 
+    def cache_saving(self, tokens: int) -> float | None:
+        """How much less `tokens` of input cost when they are read from a cache."""
+        fresh, cached = self.cost(tokens), self.cost(tokens, cached_share=1)
+        return None if fresh is None or cached is None else fresh - cached
 
-def price_of(entry: "Entry", input_tokens: int) -> Price:
-    """The model's rates for a request of that size."""
+
+def price_of(entry: "Entry", input_tokens: int, own_rates: Rates | None = None) -> Price:
+    """The rates of `entry` for a request of `input_tokens`, with any of the user's `own_rates` in their place."""
+    listed = _listed(entry, input_tokens)
+    if not own_rates:
+        return listed
+    is_mixed = any(getattr(listed, rate) is not None for rate in RATES if rate not in own_rates)
+    origin = {"provider": f"your own, and {listed.provider}"} if is_mixed else {"provider": "your own", "source": None}
+    return Price(**asdict(listed) | own_rates | origin)  # type: ignore[arg-type]
+
+
+def _listed(entry: "Entry", input_tokens: int) -> Price:
     listed = entry.price
     if "model" not in listed:
         return Price(**{"provider": "your catalog file", **listed}) if listed else Price()

@@ -2,7 +2,8 @@
 
 import json
 import re
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from inspector.core.errors import InputError, TooLargeError
 from inspector.core.json_values import broken_json, parse_prefix
@@ -21,7 +22,10 @@ _MODEL_KEY = re.compile(r'"model"\s*:')
 _INPUT_KEY = re.compile(r'"(?:input|instructions|text)"\s*:')
 
 
-class Paste(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Paste:
+    """It equals only itself: bodies that differ in key order, or in 1 and 1.0, are equal to Python."""
+
     value: Input
     wire: str
     model: str | None = None  # The body's own.

@@ -1,5 +1,7 @@
 """Two versions of a request."""
 
+import pytest
+
 from inspector import inspect
 from inspector.analysis.difference import difference
 from tests.samples import assistant, parts, system, user
@@ -17,6 +19,7 @@ def test_difference():
         ("changed", None, 24, 29),
     ]
     assert (found.shared_tokens, found.breaks_at.path) == (1 + len("system:Today is "), "messages[0].content")
+    assert found.cache_saving == pytest.approx(17 * (2 - 0.5) / 1e6)
     assert difference(before, before)[:3] == ([], before.total, None)
 
 

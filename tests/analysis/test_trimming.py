@@ -2,7 +2,10 @@
 
 import copy
 
-from inspector.analysis.trimming import units, without
+import pytest
+
+from inspector import inspect
+from inspector.analysis.trimming import own_tokens, saving, units, without
 from inspector.request.recognise import read
 from tests.generate import as_messages
 from tests.samples import AGENT, assistant, parts, system, user
@@ -32,3 +35,10 @@ def test_trimming_keeps_the_wire_format():
     made = {"type": "function_call", "call_id": "1", "name": "f", "arguments": "{}"}
     items = [user("Go"), assistant("Wait"), made, {"type": "function_call_output", "call_id": "1", "output": "r"}]
     assert trimmed({"input": items}, "call and result") == {"input": [user("Go")]}
+
+
+def test_figures():
+    body = [system("abc"), user("Hi")]
+    whole, found = inspect(body, "Tiny"), units(read(body))
+    assert own_tokens(whole, found) == [3, 2]
+    assert saving(whole, inspect(without(body, found[:1]), "Tiny"), 9) == (12, pytest.approx(12 * 2e-6), 9, -1)

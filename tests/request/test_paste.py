@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from dataclasses import astuple
 
 import pytest
 
@@ -37,11 +38,11 @@ ESCAPED = json.dumps(BODY).replace("\\", "\\\\")
     ],
 )
 def test_a_body_however_it_is_wrapped(text):
-    assert read_paste(text) == (BODY, "chat", "Tiny")
+    assert astuple(read_paste(text)) == (BODY, "chat", "Tiny")
 
 
 def test_a_bare_array():
-    assert read_paste(json.dumps(BODY["messages"])) == (BODY["messages"], "chat", None)
+    assert astuple(read_paste(json.dumps(BODY["messages"]))) == (BODY["messages"], "chat", None)
 
 
 def test_curls_url_settles_the_format():
@@ -74,7 +75,7 @@ def test_other_encodings_are_refused_with_the_place():
     ],
 )
 def test_anything_else_is_text_exactly_as_it_is(text):
-    assert read_paste(text) == (text, "text", None)
+    assert astuple(read_paste(text)) == (text, "text", None)
 
 
 def test_the_reading_can_be_forced():

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from inspector.inspection.result import Inspection
-from inspector.models.prices import dollars
+from inspector.models.prices import RATES, dollars, price_of
 from inspector.ui.components import markup, widgets
 from inspector.ui.visitor import state
 
@@ -17,9 +17,9 @@ def show(inspection: Inspection) -> None:
         share = st.number_input("Cached share of input, %", 0, 100, 0, 10, key="cached_share", **kept) / 100
         output = st.number_input("Expected output tokens", 0, 10**9, 0, 100, key="output_tokens", **kept)
         requests = st.number_input("Requests", 1, 10**12, 1000, 100, key="requests", **kept)
-    reference = inspection.price
+    reference = price_of(inspection.entry, inspection.total)
     with st.container(horizontal=True):
-        for rate in state.RATES:
+        for rate in RATES:
             st.number_input(
                 f"{rate.capitalize()} price, USD per million",
                 min_value=0.0,
@@ -27,10 +27,12 @@ def show(inspection: Inspection) -> None:
                 value=None,
                 format="%g",
                 placeholder=dollars(getattr(reference, rate)),
-                key=state.rate_key(inspection.model, rate),
+                key=f"rate {rate} {inspection.model}",
+                on_change=_keep_rates,
+                args=(inspection.model,),
                 **kept,
             )
-    price = state.price(inspection)
+    price = inspection.price
     each = price.cost(inspection.total, share, output)
     with answer:
         widgets.figures(
@@ -47,3 +49,8 @@ def show(inspection: Inspection) -> None:
     lines += [f"They are the tier for over {reference.tier:,} input tokens."] if reference.tier else []
     lines += ["Type your own to overwrite them." if price == reference else "Your own prices overwrite them."]
     markup.caption(" ".join(lines))
+
+
+def _keep_rates(model: str) -> None:
+    typed = {rate: st.session_state.get(f"rate {rate} {model}") for rate in RATES}
+    state.own_rates()[model] = {rate: value for rate, value in typed.items() if value is not None}

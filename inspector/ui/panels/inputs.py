@@ -9,6 +9,7 @@ from inspector.counting import encode
 from inspector.formats.thinking import MODES
 from inspector.inspection.result import Inspection, explain
 from inspector.models.model import Model
+from inspector.models.prices import Rates
 from inspector.request.paste import Paste, read_paste
 from inspector.request.recognise import WIRE_NAMES, read
 from inspector.ui.components import markup, widgets
@@ -71,6 +72,7 @@ class Reading:
     key: str
     read_as: str
     thinking: str | None
+    rates: dict[str, Rates]  # By model.
 
     def paste(self, text: str) -> Paste:
         return self.memory.remember(f"paste {self.key}", (text, self.read_as), lambda: read_paste(text, self.read_as))
@@ -80,13 +82,13 @@ class Reading:
 
     def inspected(self, slot: str, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
         """Inspect only when something has changed, so that switching a view never tokenizes again."""
-        # Bodies that differ only in key order, or in 1 and 1.0, are equal to Python. So a new paste is a change.
-        key = id(paste), paste, model, self.thinking, repr(template_args)
-        return self.memory.remember(slot, key, lambda: self.inspect(paste, model, template_args))
+        key = paste, model, self.thinking, repr(template_args)
+        inspection = self.memory.remember(slot, key, lambda: self.inspect(paste, model, template_args))
+        return inspection.at_rates(self.rates.get(model.entry.id, {}))
 
 
 def reading(key: str = "input") -> Reading:
-    return Reading(state.memory(), key, st.session_state.get(f"read-as-{key}", "auto"), thinking())
+    return Reading(state.memory(), key, st.session_state.get(f"read-as-{key}", "auto"), thinking(), state.own_rates())
 
 
 def pasted(draft: Draft) -> Paste:

@@ -1,17 +1,17 @@
 """Compare: one input on several models."""
 
 from concurrent.futures import FIRST_COMPLETED, wait
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from inspector.analysis.comparison import Row, differing_ends, ranked, row_of
+from inspector.analysis.comparison import Row, differing_ends, ranked, row_for
 from inspector.core.errors import InspectorError
 from inspector.core.notes import Note
+from inspector.inspection.result import Inspection
 from inspector.models.catalog import Entry
 from inspector.models.loading import start_loading
-from inspector.models.prices import dollars, price_of
+from inspector.models.prices import dollars
 from inspector.request.paste import Paste
 from inspector.request.recognise import read
 from inspector.ui.components import markup, widgets
@@ -38,7 +38,7 @@ def show() -> None:
     with right.container(key="result-table"):
         try:
             paste = inputs.pasted(draft)
-            state.remember("readable", (id(paste), paste), lambda: bool(read(paste.value, paste.wire)))
+            state.remember("readable", paste, lambda: bool(read(paste.value, paste.wire)))
         except InspectorError as error:
             return markup.error(error)
         rows = _fill_table(paste, [options[name] for name in names])
@@ -76,14 +76,14 @@ def _fill_table(paste: Paste, entries: list[Entry]) -> list[Row]:
 
 
 def _row(paste: Paste, entry: Entry) -> Row:
-    try:
-        model = picker.loaded(entry)
-        key = id(paste), paste, inputs.thinking()
-        row = state.remember(f"row {entry.id}", key, lambda: row_of(inputs.reading().inspect(paste, model)))
-    except InspectorError as error:
-        return Row(entry.id, error=str(error))
-    total = row.total or 0
-    return replace(row, cost=replace(price_of(entry, total), **state.own_rates(entry.id)).cost(total))
+    reading = inputs.reading()
+    rates = reading.rates.get(entry.id, {})
+
+    def inspect_on(entry: Entry) -> Inspection:
+        return reading.inspect(paste, picker.loaded(entry)).at_rates(rates)
+
+    key = paste, reading.thinking, rates, picker.failures().get(entry)
+    return state.remember(f"row {entry.id}", key, lambda: row_for(entry, inspect_on))
 
 
 def _table(entries: list[Entry], rows: list[Row], remarks: dict[str, str]) -> None:

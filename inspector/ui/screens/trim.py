@@ -1,6 +1,6 @@
 """Trim: switch parts of a request off, or see what changed between two versions."""
 
-from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -9,7 +9,6 @@ from inspector.analysis import trimming
 from inspector.analysis.difference import Difference, difference
 from inspector.core.display import visible
 from inspector.core.errors import InputError, InspectorError
-from inspector.core.paths import ROOT
 from inspector.inspection.result import Inspection
 from inspector.models.catalog import Entry
 from inspector.models.prices import dollars
@@ -55,9 +54,9 @@ def _switch_off(entry: Entry) -> None:
                     persist_state="session",
                 )
                 removed = _switches(whole, trimming.units(whole.conversation), draft)
-            key = id(paste), paste, removed
+            key = paste, removed
             trimmed = state.remember(
-                "trimmed", key, lambda: paste._replace(value=trimming.without(paste.value, removed, paste.wire))
+                "trimmed", key, lambda: replace(paste, value=trimming.without(paste.value, removed, paste.wire))
             )
             result = inputs.reading().inspected("trimmed inspection", trimmed, model) if removed else whole
         except InspectorError as error:
@@ -71,10 +70,7 @@ def _switch_off(entry: Entry) -> None:
 
 
 def _switches(whole: Inspection, units: list[trimming.Unit], draft: Draft) -> list[trimming.Unit]:
-    owners = {path: index for index, unit in enumerate(units) for path in unit.paths}
-    sizes: Counter[int | None] = Counter()
-    for segment in whole.segments:
-        sizes[trimming.unit_of(segment.path or ROOT, owners)] += segment.tokens
+    sizes = trimming.own_tokens(whole, units)
     rows = [
         {
             "Keep": True,
@@ -96,15 +92,14 @@ def _switches(whole: Inspection, units: list[trimming.Unit], draft: Draft) -> li
 
 
 def _saving(whole: Inspection, trimmed: Inspection, budget: int | None) -> dict[str, str]:
-    before, after = (state.price(result).cost(result.total) for result in (whole, trimmed))
+    saving = trimming.saving(whole, trimmed, budget)
     figures = {
         "Tokens": f"{trimmed.total:,}",
-        f"Saved, of {whole.total:,}": f"{whole.total - trimmed.total:,}",
-        "Saved per request": dollars(None if before is None or after is None else before - after),
+        f"Saved, of {whole.total:,}": f"{saving.tokens:,}",
+        "Saved per request": dollars(saving.cost),
     }
-    if limit := budget or whole.context_window:
-        spare = limit - trimmed.total
-        name = f"{'Budget' if budget else 'Context window'} of {limit:,}"
+    if (spare := saving.spare) is not None:
+        name = f"{'Budget' if budget else 'Context window'} of {saving.limit:,}"
         figures[name] = f"✓ {spare:,} to spare" if spare >= 0 else f"⚠ {-spare:,} over"
     return figures
 
@@ -134,8 +129,7 @@ def _before_and_after(entry: Entry) -> None:
 
 
 def _difference(before: Inspection, after: Inspection, found: Difference) -> None:
-    price, shared = state.price(after), found.shared_tokens
-    fresh, cached = price.cost(shared), price.cost(shared, cached_share=1)
+    shared = found.shared_tokens
     widgets.figures(
         "difference",
         {
@@ -143,7 +137,7 @@ def _difference(before: Inspection, after: Inspection, found: Difference) -> Non
             "Before → after": f"{before.total:,} → {after.total:,}",
             "Shared prefix": f"{shared:,} ({shared / (after.total or 1):.0%})",
             "It breaks at": _break(found),
-            "A prefix cache could save": dollars(None if fresh is None or cached is None else fresh - cached),
+            "A prefix cache could save": dollars(found.cache_saving),
         },
     )
     rows = [

@@ -1,6 +1,6 @@
 """Inspect: the input, the total and the working, on one screen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -16,7 +16,6 @@ from inspector.request.recognise import WIRE_NAMES
 from inspector.ui.components import markup, widgets
 from inspector.ui.components.payload import Look, pack
 from inspector.ui.panels import cost, exports, images, inputs, picker
-from inspector.ui.visitor import state
 
 COLUMNS = (42, 58)
 TABS = ("Tokens", "Images", "Cost", "Export", "API")
@@ -47,7 +46,7 @@ def show() -> None:
         try:
             paste = inputs.reading().paste(text)
             _offer_own_model(paste, entry)
-            live = _Live(inputs.reading(), picker.wait_for(entry), _template_args(), state.own_rates(entry.id))
+            live = _Live(inputs.reading(), picker.wait_for(entry), _template_args())
             inspection = live.inspection(text)
             draft.preview = live.packed
         except InspectorError as error:
@@ -55,7 +54,7 @@ def show() -> None:
         picker.notice()
         markup.notes(inspection.notes if inspection else [])
     with summary:
-        widgets.figures("headline", _headline(paste, inspection, state.own_rates(entry.id)), revision)
+        widgets.figures("headline", _headline(paste, inspection), revision)
     with results:
         _working(paste, inspection, live.packed(text, revision) if live and inspection else b"")
 
@@ -67,7 +66,6 @@ class _Live:
     reading: inputs.Reading
     model: Model
     template_args: Json | None
-    rates: Json
 
     def inspection(self, text: str) -> Inspection:
         return self.reading.inspected("inspection", self.reading.paste(text), self.model, self.template_args)
@@ -76,7 +74,7 @@ class _Live:
         inspection = self.inspection(text)
         lines = len({note.message for note in inspection.notes})
         look = Look(f"max(30rem, 100vh - {14.6 + min(6.2, 1.4 * lines + 1.3 * bool(lines)):.1f}rem)")
-        figures = [*_headline(self.reading.paste(text), inspection, self.rates).items()]
+        figures = [*_headline(self.reading.paste(text), inspection).items()]
         return self.reading.memory.remember(
             "view main",
             (inspection, revision, figures),
@@ -98,12 +96,12 @@ def _offer_own_model(paste: Paste, entry: Entry) -> None:
         st.button(f"The body names {own.title}: count with it", on_click=picker.choose, args=(own,))
 
 
-def _headline(paste: Paste | None, inspection: Inspection | None, rates: Json) -> dict[str, str]:
+def _headline(paste: Paste | None, inspection: Inspection | None) -> dict[str, str]:
     read_as = {"Read as": WIRE_NAMES[paste.wire]} if paste else {}
     if inspection is None:
         return {"Tokens": "–"} | read_as
     total, window = inspection.total, inspection.context_window
-    figures = {"Tokens": f"{total:,}", "Input cost": dollars(replace(inspection.price, **rates).cost(total))}
+    figures = {"Tokens": f"{total:,}", "Input cost": dollars(inspection.cost)}
     if window:
         share = "<0.01%" if 0 < total < window / 10_000 else f"{total / window:.2%}"
         figures[f"Of {window:,} context"] = share + " ⚠ too long" * (total > window)

@@ -1,7 +1,6 @@
 """What one visitor's session remembers. Nothing here is shared between visitors."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 import streamlit as st
@@ -9,12 +8,9 @@ import streamlit as st
 from inspector.api.access import is_local
 from inspector.core import settings
 from inspector.core.errors import InspectorError
-from inspector.inspection.result import Inspection
-from inspector.models.prices import Price
+from inspector.models.prices import Rates
 
 T = TypeVar("T")
-
-RATES = ("input", "cached", "output")
 
 
 class Memory:
@@ -45,17 +41,10 @@ def remember(slot: str, key: object, compute: Callable[[], T]) -> T:
     return memory().remember(slot, key, compute)
 
 
-def rate_key(model: str, rate: str) -> str:
-    return f"rate {rate} {model}"
-
-
-def own_rates(model: str) -> dict[str, Any]:
-    """The rates that this visitor has overwritten."""
-    return {rate: value for rate in RATES if (value := st.session_state.get(rate_key(model, rate))) is not None}
-
-
-def price(inspection: Inspection) -> Price:
-    return replace(inspection.price, **own_rates(inspection.model))
+def own_rates() -> dict[str, Rates]:
+    """The rates that this visitor has overwritten, by model."""
+    found: dict[str, Rates] = st.session_state.setdefault("rates", {})
+    return found
 
 
 def is_local_visitor() -> bool:
