@@ -46,7 +46,7 @@ def price_of(entry: "Entry", input_tokens: int, own_rates: Rates | None = None) 
         return listed
     is_mixed = any(getattr(listed, rate) is not None for rate in RATES if rate not in own_rates)
     origin = {"provider": f"your own, and {listed.provider}"} if is_mixed else {"provider": "your own", "source": None}
-    return Price(**asdict(listed) | own_rates | origin)  # type: ignore[arg-type]
+    return Price(**asdict(listed) | own_rates | origin)
 
 
 def _listed(entry: "Entry", input_tokens: int) -> Price:

@@ -7,8 +7,9 @@ from collections import defaultdict
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from tokenizers import Tokenizer, models
+from tokenizers import Tokenizer, __version__, models
 
+from inspector.core.errors import ModelUnavailableError
 from inspector.core.forks import after_fork
 from inspector.vocabulary.from_ranks import converted
 
@@ -24,16 +25,31 @@ class Engine:
         self.normalizer = tokenizer.normalizer
         self.piece_normalizer = tokenizer.piece_normalizer
         self.pre_tokenizer = tokenizer.pre_tokenizer
-        # A model's repr shows these in constant time, and it has no attributes for them.
-        settings = repr(model)
-        self.byte_level = "byte_level=True" in settings
-        self.byte_fallback = "byte_fallback=True" in settings
         self.continuation = getattr(model, "continuing_subword_prefix", None) or ""
         self.word_end = (model.end_of_word_suffix if isinstance(model, models.BPE) else None) or ""
-        if unknown := re.search(r'unk_id=(\d+)|unk_token="(.+)"', settings):
-            self.unknown = int(unknown[1]) if unknown[1] else self.compiled.token_to_id(unknown[2])
-        else:
-            self.unknown = None
+        _check_reprs()
+        self.byte_level, self.byte_fallback, unknown = _read_repr(model)
+        self.unknown = self.compiled.token_to_id(unknown) if isinstance(unknown, str) else unknown
+
+
+def _read_repr(model: models.Model) -> tuple[bool, bool, int | str | None]:
+    """`byte_level`, `byte_fallback`, and the unknown token or its id. Only a model's whole JSON also has them."""
+    shown = repr(model)
+    unknown: int | str | None = None
+    if found := re.search(r'unk_id=(\d+)|unk_token="(.+?)"(?:,|$)', shown, re.MULTILINE):
+        unknown = found[2] or int(found[1])
+    return "byte_level=True" in shown, "byte_fallback=True" in shown, unknown
+
+
+def _check_reprs() -> None:
+    """A repr is no promise, so see that it still shows what tiny models were made with."""
+    known = [
+        (models.BPE({"a": 0}, [], byte_level=True), (True, False, None)),
+        (models.BPE({"a": 0}, [], byte_fallback=True, unk_token="a"), (False, True, "a")),
+        (models.Unigram([("a", 0.0), ("b", 0.0)], unk_id=1, byte_fallback=True), (False, True, 1)),
+    ]
+    if any(_read_repr(model) != facts for model, facts in known):
+        raise ModelUnavailableError(f"tokenizers {__version__} does not show a model's settings. Install 1.0.1.")
 
 
 _engines: WeakValueDictionary[str, Engine] = WeakValueDictionary()
@@ -49,7 +65,7 @@ def _release_locks() -> None:
 
 
 def load_engine(path: Path, pattern: str | None) -> Engine:
-    """One engine for all the models whose vocabulary file has these bytes. A file of ranks needs its split `pattern`."""
+    """One engine for all the models with the bytes at `path`. A file of ranks needs its split `pattern`."""
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     with _locks[digest], _builders:

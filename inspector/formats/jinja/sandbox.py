@@ -50,17 +50,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
         is_plain = kind is BuiltinMethodType or (kind is MethodType and type(__obj.__self__) is Traced)
         if not (is_plain or kind is Macro or __obj is Namespace):
             return super().call(__context, __obj, *args, **kwargs)
+        # Compiled templates pass these to every call. Were they renamed, the call below would fail.
         kwargs.pop("_loop_vars", None)
         kwargs.pop("_block_vars", None)
-        if kind is not Macro:
-            return __obj(*args, **kwargs)
-        if not kwargs and len(args) == len(__obj.arguments) and _takes_only_its_arguments(__obj):
-            return __obj._invoke(args, __context.eval_ctx.autoescape)
-        return __obj(__context.eval_ctx, *args, **kwargs)
-
-
-def _takes_only_its_arguments(macro: Macro) -> bool:
-    return not (macro.caller or macro.catch_kwargs or macro.catch_varargs)
+        return __obj(__context.eval_ctx, *args, **kwargs) if kind is Macro else __obj(*args, **kwargs)
 
 
 class _Generation(Extension):

@@ -1,7 +1,7 @@
 """The sandbox, with every operation that builds a string made to keep its traces."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import partial
 from typing import Any
 
 from jinja2 import nodes
@@ -25,6 +25,7 @@ from inspector.core.tracing import (
 from inspector.core.tracing import with_spans as traced
 from inspector.formats.jinja.sandbox import Sandbox, to_json
 
+_PLAIN = Sandbox()
 # Filters that make new text from their subject alone.
 _REWRITING = (
     *("capitalize", "center", "forceescape", "lower", "pprint", "striptags", "title", "truncate", "upper"),
@@ -48,13 +49,12 @@ class TracingSandbox(Sandbox):
         super().__init__()
         self.finalize = printed
         self.binop_table["%"] = lambda left, right: _fill(lambda a, b: a % b, left, right)
-        plain_filters = dict(self.filters)
-        self.filters |= {name: _rewriting(plain_filters[name]) for name in _REWRITING}
-        self.filters |= {name: _on_text(plain_filters[name]) for name in ("string", "trim")}
+        self.filters |= {name: _rewriting(name) for name in _REWRITING}
+        self.filters |= {name: _on_text(_PLAIN.filters[name]) for name in ("string", "trim")}
         self.filters |= {"e": _escaped, "escape": _escaped, "safe": lambda value: _markup(printed(value))}
         self.filters |= {
             "tojson": _traced_json,
-            "indent": partial(_indented, plain_filters["indent"]),
+            "indent": partial(_indented, _PLAIN.filters["indent"]),
             "replace": lambda text, old, new, count=None: _replace(printed(text), str(old), printed(new), count),
             "format": lambda text, *args, **kwargs: _fill(lambda a, b: a % b, str(text), kwargs or args),
             "join": self._join,
@@ -154,15 +154,12 @@ def _on_text(function: Callable[..., str]) -> Callable[..., str]:
     return lambda value, *args, **kwargs: function(value if isinstance(value, str) else printed(value), *args, **kwargs)
 
 
-def _rewriting(function: Callable[..., str]) -> Callable[..., str]:
-    subject = int(hasattr(function, "jinja_pass_arg"))  # Some filters take the environment first.
-
-    @wraps(function)
-    def rewrite(*args: Any, **kwargs: Any) -> str:
-        before, value, after = args[:subject], args[subject], args[subject + 1 :]
+def _rewriting(name: str) -> Callable[..., str]:
+    def rewrite(value: Any, *args: Any, **kwargs: Any) -> str:
+        change = partial(_PLAIN.call_filter, name, args=args, kwargs=kwargs)
         if isinstance(value, str):
-            return rewritten(value, lambda text: function(*before, text, *after, **kwargs))
-        return derived(function(*args, **kwargs), value if label_of(value) else printed(value))
+            return rewritten(value, change)
+        return derived(change(value), value if label_of(value) else printed(value))
 
     return rewrite
 
