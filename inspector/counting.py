@@ -39,13 +39,25 @@ def count(
     template_args: Json | None = None,
     wire: str | None = None,
 ) -> int:
-    """The exact number of input tokens. A str is text, and a dict is a request body."""
+    """The exact number of input tokens.
+
+    Args:
+        input: A str is text, a dict is a request body, and a list is a bare `messages` array.
+        model: A catalog name, a Hub repo or a folder. The default is the body's own `model`.
+        thinking: True, False or a mode. It wins over the body's own settings.
+        template_args: Other variables for the chat template.
+        wire: The body's format, where its own marks are not to decide.
+
+    Raises:
+        InspectorError: The input is bad, or the model cannot be had.
+    """
     return encode(read(input, wire), load(choose_model(input, model)), thinking, template_args).total
 
 
 def encode(
     content: str | Conversation, model: Model, thinking: str | bool | None = None, template_args: Json | None = None
 ) -> Encoded:
+    """Lay `content` out for `model`, and encode it. `thinking` and `template_args` are as `count` takes them."""
     if isinstance(content, str):
         return Encoded(model, None, {}, Prompt(content), model.vocabulary.encode(content))
     if template_args is not None:

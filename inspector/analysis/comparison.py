@@ -44,9 +44,21 @@ def compare(
     thinking: str | bool | None = None,
     wire: str | None = None,
 ) -> list[Row]:
-    """A row for each model, by default all in the catalog. A model that fails spoils only its own row."""
+    """A row for each model. One that fails spoils only its own row.
+
+    Args:
+        input: Text or a request, as `count` takes it.
+        models: Catalog names, Hub repos or folders. The default is all in the catalog.
+        thinking: True, False or a mode, for every model.
+        wire: The body's format, where its own marks are not to decide.
+
+    Raises:
+        InspectorError: The input is bad.
+    """
     read(input, wire)  # Bad input is nobody's row.
-    names = catalog() if models is None else [models] if isinstance(models, str) else models
+    if isinstance(models, str):
+        models = [models]
+    names = catalog() if models is None else models
     return ranked([row_for(name, lambda entry: inspect(input, entry, thinking=thinking, wire=wire)) for name in names])
 
 

@@ -28,6 +28,7 @@ class Difference(NamedTuple):
 
 
 def difference(before: Inspection, after: Inspection) -> Difference:
+    """How `after` differs from `before`, both on one model."""
     shared, index = _shared_prefix(before, after)
     rest = after.segments[index:]
     own = next((segment for segment in rest if segment.path), None)

@@ -21,6 +21,7 @@ class Unit:
 
 
 def units(conversation: Conversation) -> list[Unit]:
+    """The tools and turns of `conversation`, in order."""
     found = [Unit("tool", tool.function["name"], [tool.path]) for tool in conversation.tools]
     callers: dict[str | None, Unit] = {}
     latest = None

@@ -9,6 +9,7 @@ from dataclasses import asdict
 
 import inspector
 from inspector.cli.terminal import EXIT_ERROR, EXIT_OVER_BUDGET, print_table, say
+from inspector.core.display import shortened
 from inspector.core.errors import InputError, InspectorError
 from inspector.core.json_values import decode, parse_json
 from inspector.core.limits import MAX_BODY_BYTES
@@ -64,14 +65,16 @@ def _print_breakdown(result: "inspector.Inspection") -> None:
             f"{segment.tokens / (result.total or 1):.1%}",
             segment.kind,
             segment.path or "",
-            texts.get(segment.path) or segment.text[:50] + "…" * (len(segment.text) > 50),
+            texts.get(segment.path) or shortened(segment.text, 50),
         )
         for segment in result.segments
     ]
     print_table(("tokens", "share", "kind", "path", "text"), rows, numeric=(0, 1))
     facts = [f"{result.total:,} tokens on {result.model}", f"cost {dollars(result.cost)}"]
-    facts += [f"{result.total / result.context_window:.2%} of the context window"] if result.context_window else []
-    facts += [f"thinking {result.thinking}"] if result.thinking else []
+    if result.context_window:
+        facts.append(f"{result.total / result.context_window:.2%} of the context window")
+    if result.thinking:
+        facts.append(f"thinking {result.thinking}")
     print("\n" + ", ".join(facts))
 
 

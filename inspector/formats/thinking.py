@@ -61,7 +61,7 @@ class Thinking:
         if isinstance(thinking, dict):
             arguments |= {"reasoning_effort" if key == "effort" else key: thinking[key] for key in thinking}
             kind = arguments.pop("type", None)
-            thinking = None if kind is None else "adaptive" if kind == "adaptive" else kind != "disabled"
+            thinking = kind if kind in (None, "adaptive") else kind != "disabled"
         arguments = {key: value for key, value in arguments.items() if value is not None}
         if arguments.get("reasoning_effort") == "none" and "off" in self.switches:
             del arguments["reasoning_effort"]

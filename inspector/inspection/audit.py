@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from inspector.core.conversation import Source
-from inspector.core.display import printable
+from inspector.core.display import printable, some
 from inspector.core.notes import Note
 from inspector.core.paths import JsonPath
 from inspector.core.tracing import KEY, Label
@@ -164,5 +164,5 @@ def unspelled(encoded: Encoded, segments: list[Segment], boundaries: Boundaries,
 
 
 def _some(items: Iterable[str]) -> str:
-    distinct = [*dict.fromkeys(items)]
-    return ", ".join(f"`{item}`" for item in distinct[:3]) + (f" and {len(distinct) - 3} more" * (len(distinct) > 3))
+    distinct = [f"`{item}`" for item in dict.fromkeys(items)]
+    return some(distinct)

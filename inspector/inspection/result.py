@@ -78,7 +78,18 @@ def inspect(
     template_args: Json | None = None,
     wire: str | None = None,
 ) -> Inspection:
-    """Count as `count` does, and trace every token to its source."""
+    """Count as `count` does, and trace every token to its source.
+
+    Args:
+        input: A str is text, a dict is a request body, and a list is a bare `messages` array.
+        model: A catalog name, a Hub repo or a folder. The default is the body's own `model`.
+        thinking: True, False or a mode. It wins over the body's own settings.
+        template_args: Other variables for the chat template.
+        wire: The body's format, where its own marks are not to decide.
+
+    Raises:
+        InspectorError: The input is bad, or the model cannot be had.
+    """
     return explain(encode(read(input, wire), load(choose_model(input, model)), thinking, template_args))
 
 

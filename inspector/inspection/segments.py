@@ -8,7 +8,8 @@ import numpy as np
 from inspector.core.conversation import Conversation
 from inspector.core.images import CountedImage, Image
 from inspector.core.paths import JsonPath
-from inspector.inspection.attribution import Attribution, Stretch
+from inspector.inspection.attribution import Attribution
+from inspector.inspection.stretches import Stretch
 from inspector.vocabulary.boundaries import Boundaries
 
 OVERHEAD = ("template", "generation_prompt")
@@ -28,19 +29,26 @@ def cut(
     prompt = attribution.prompt
     stretches = [*_with_template(_with_images(conversation, attribution), attribution.opener_start, len(prompt))]
     texts = [prompt[stretch.start : stretch.end] for stretch in stretches]
-    ends = np.cumsum([len(text) if text.isascii() else len(text.encode()) for text in texts], dtype=np.int64)
-    # A token that lies across a cut is counted for the content, not the template.
-    begun = np.searchsorted(boundaries.starts, ends, "left")
-    finished = np.minimum(begun, np.searchsorted(boundaries.ends, ends, "right"))
-    is_content = [bool(text) and stretch.kind not in OVERHEAD for stretch, text in zip(stretches, texts, strict=True)]
-    cuts = [0, *np.maximum.accumulate(np.where(is_content, begun, finished)).tolist()]
-    if written := [index for index, text in enumerate(texts) if text]:
-        cuts[written[-1] + 1 :] = [len(boundaries.ends)] * (len(texts) - written[-1])
+    cuts = _token_cuts(stretches, texts, boundaries)
     image_tokens: dict[JsonPath | None, int] = {image.path: image.tokens for image in images}
     return [
         Segment(stretch.kind, stretch.path, text, image_tokens.get(stretch.path, last - first), first)
         for stretch, text, first, last in zip(stretches, texts, cuts, cuts[1:], strict=False)
     ]
+
+
+def _token_cuts(stretches: list[Stretch], texts: list[str], boundaries: Boundaries) -> list[int]:
+    """Each stretch's first token, then the number of tokens. One that lies across a cut goes to the content."""
+    ends = np.cumsum([len(text) if text.isascii() else len(text.encode()) for text in texts], dtype=np.int64)
+    begun = np.searchsorted(boundaries.starts, ends, "left")
+    finished = np.minimum(begun, np.searchsorted(boundaries.ends, ends, "right"))
+    is_content = [bool(text) and stretch.kind not in OVERHEAD for stretch, text in zip(stretches, texts, strict=True)]
+    cuts = [0, *np.maximum.accumulate(np.where(is_content, begun, finished)).tolist()]
+    # Tokens with no text of their own may remain, and the last stretch that has text takes them.
+    if written := [index for index, text in enumerate(texts) if text]:
+        last = written[-1]
+        cuts[last + 1 :] = [len(boundaries.ends)] * (len(texts) - last)
+    return cuts
 
 
 def _with_images(conversation: Conversation, attribution: Attribution) -> list[Stretch]:

@@ -38,7 +38,9 @@ def _symbols(vocabulary: Vocabulary, written: str) -> list[int]:
     engine, ids = vocabulary.engine, []
     find = engine.compiled.token_to_id
     for place, character in enumerate(written):
-        symbol = engine.continuation * (place > 0) + character + engine.word_end * (place == len(written) - 1)
+        symbol = engine.continuation + character if place else character
+        if place == len(written) - 1:
+            symbol += engine.word_end
         if (id := find(symbol)) is not None:
             ids.append(id)
         elif engine.byte_fallback:

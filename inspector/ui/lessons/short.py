@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 import yaml
 
+from inspector.core.display import several
 from inspector.core.errors import InputError
 from inspector.core.json_values import check, expect, parse_json
 from inspector.counting import encode
@@ -38,8 +39,8 @@ def line_by_line(model: Model, key: str, example: str, detailed: bool = True) ->
             with tokens:
                 widgets.token_view(result, f"{key}-{place}", Look("9rem", "line", ids=detailed, spaces=detailed))
             with facts:
-                sizes = f"{_several(len(line), 'character')}, {_several(len(line.encode()), 'byte')}"
-                markup.figure(_several(result.total, "token"), sizes)
+                sizes = f"{several(len(line), 'character')}, {several(len(line.encode()), 'byte')}"
+                markup.figure(several(result.total, "token"), sizes)
         if len(lines) > MAX_EXAMPLES:
             markup.caption(f"Only the first {MAX_EXAMPLES} lines are shown. The Inspect page takes any amount.")
 
@@ -78,7 +79,7 @@ def tools(model: Model, key: str, example: str) -> None:
     offered = [{"type": "function", "function": function} for function in functions]
     results = [inspected(f"tools {n}", _chat("Hello") | {"tools": offered[:n]}, model) for n in range(len(offered) + 1)]
     with st.container(key="result-tools"):
-        labels = (f"“Hello” with {_several(n, 'tool')}" for n in range(len(results)))
+        labels = (f"“Hello” with {several(n, 'tool')}" for n in range(len(results)))
         markup.bars([(label, result.total, False) for label, result in zip(labels, results, strict=True)])
         with st.container():
             markup.notes(results[-1].notes)
@@ -88,7 +89,3 @@ def tools(model: Model, key: str, example: str) -> None:
 
 def _chat(text: str) -> dict[str, Any]:
     return {"messages": [{"role": "user", "content": text}]}
-
-
-def _several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
