@@ -61,7 +61,7 @@ def editing(tab, model):
     body = inputs.agent_request(seed())
     tab.upload(json.dumps(body, indent=2).encode())
     tab.open("Edit", "button")
-    tab.page.wait_for_function("tokenInspectorEditors.get('input').area.value.length > 100000")
+    tab.page.wait_for_function("area => area.value.length > 100000", arg=tab.editor.element_handle())
     tab.editor.evaluate(
         "area => { area.focus(); area.selectionStart = area.selectionEnd = area.value.indexOf('\"content\": ') + 12 }"
     )

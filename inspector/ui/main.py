@@ -4,14 +4,15 @@ import streamlit as st
 
 from inspector.core.errors import InspectorError
 from inspector.ui.components import markup, widgets
+from inspector.ui.components.scripts import WEB
 from inspector.ui.screens import compare, learn, trim, workbench
 from inspector.ui.visitor.drafts import drafts
 
 
 def main() -> None:
-    st.set_page_config(page_title="Token Inspector", page_icon=str(widgets.WEB / "icon.svg"), layout="wide")
-    st.logo(str(widgets.WEB / "logo.svg"))
-    st.html(widgets.WEB / "page.css")
+    st.set_page_config(page_title="Token Inspector", page_icon=str(WEB / "icon.svg"), layout="wide")
+    st.logo(str(WEB / "logo.svg"))
+    st.html(WEB / "page.css")
     pages = [
         st.Page(workbench.show, title="Inspect", url_path="inspect", default=True),
         st.Page(compare.show, title="Compare", url_path="compare"),

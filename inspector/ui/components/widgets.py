@@ -1,7 +1,6 @@
 """The page's own components. Their JavaScript and CSS are in web/."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -10,28 +9,21 @@ import streamlit as st
 from inspector.core.limits import MAX_BODY_BYTES
 from inspector.inspection.result import Inspection
 from inspector.ui.components.payload import Look, pack
+from inspector.ui.components.scripts import WEB, loader
 from inspector.ui.visitor.drafts import Draft
 from inspector.ui.visitor.state import remember
 
-WEB = Path(__file__).with_name("web")
 MAX_EDITABLE = 1_000_000  # Characters. A text area slows down past this.
 PREVIEW = 2_000
-
-_SCRIPTS = {
-    "editor": ("json_places", "sender"),
-    "token_view": ("virtual_list", "tokens", "characters", "wrapping", "breakdown"),
-}
 
 
 @cache
 def _component(name: str) -> Any:
-    """A component is one inline module, so its files are joined."""
-    script = "\n".join((WEB / f"{part}.js").read_text("utf-8") for part in ("shared", *_SCRIPTS.get(name, ()), name))
     html, css = (
         path.read_text("utf-8") if path.exists() else None for path in (WEB / f"{name}.html", WEB / f"{name}.css")
     )
     return st.components.v2.component(
-        f"inspector.{name}", html=html, css=css, js=script, isolate_styles=name != "figures"
+        f"inspector.{name}", html=html, css=css, js=loader(name), isolate_styles=name != "figures"
     )
 
 

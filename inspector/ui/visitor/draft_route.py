@@ -44,6 +44,11 @@ def _apply(draft: Draft, headers: Headers, body: bytes) -> bytes:
     return b""
 
 
+def own_path(name: str) -> str:
+    """The path of one of the page's own routes."""
+    folders = [*filter(None, st.get_option("server.baseUrlPath").split("/")), "_inspector", name]
+    return "/" + "/".join(folders)
+
+
 def draft_route() -> Route:
-    folders = [*filter(None, st.get_option("server.baseUrlPath").split("/")), "_inspector", "draft"]
-    return Route("/" + "/".join(folders), _receive, methods=["POST"])
+    return Route(own_path("draft"), _receive, methods=["POST"])

@@ -1,16 +1,27 @@
 // Where the tokens go: a bar by kind, and a table that is linked to the tokens.
 
-const BREAKDOWN_ROW = 26
-const kindName = kind => kind.replaceAll("_", " ")
-const percent = share => (share > 0 && share < 0.001 ? "<0.1%" : `${(share * 100).toFixed(1)}%`)
+import { appendVisible } from "./characters.js"
+import { element, number } from "./dom.js"
+import { VirtualList } from "./virtual_list.js"
 
-class Breakdown {
+const BREAKDOWN_ROW = 26
+export const kindName = kind => kind.replaceAll("_", " ")
+export const percent = share => (share > 0 && share < 0.001 ? "<0.1%" : `${(share * 100).toFixed(1)}%`)
+
+export class Breakdown {
+  by = "message"
+  bySize = false
+  chosen = -1
+
   constructor(root, onChoose) {
-    Object.assign(this, { root, onChoose, by: "message", bySize: false, chosen: -1 })
+    this.root = root
+    this.onChoose = onChoose
     this.table = root.querySelector(".table")
     this.list = new VirtualList(this.table, index => this.drawRow(index))
     root.querySelector(".grouping").addEventListener("change", event => this.arrange({ by: event.target.value }))
-    root.querySelector("[name=size]").addEventListener("change", event => this.arrange({ bySize: event.target.checked }))
+    root
+      .querySelector("[name=size]")
+      .addEventListener("change", event => this.arrange({ bySize: event.target.checked }))
     this.table.addEventListener("click", event => {
       const index = Number(event.target.closest(".entry")?.dataset.index ?? -1)
       this.choose(index === this.chosen ? -1 : index)
@@ -27,14 +38,16 @@ class Breakdown {
 
   show(tokens) {
     this.tokens = tokens
-    const kinds = tokens.groups.kind.filter(([, , count]) => count)
-    const paint = className => ([label, kind, count]) => {
-      const text = `${kindName(label)} ${number(count)}`
-      const part = element("span", className, className === "key" ? text : "")
-      Object.assign(part, { title: text }).dataset.kind = kind
-      if (className === "slice") part.style.flexGrow = count
-      return part
-    }
+    const kinds = tokens.header.groups.kind.filter(([, , count]) => count)
+    const paint =
+      className =>
+      ([label, kind, count]) => {
+        const text = `${kindName(label)} ${number(count)}`
+        const part = element("span", className, className === "key" ? text : "")
+        Object.assign(part, { title: text }).dataset.kind = kind
+        if (className === "slice") part.style.flexGrow = count
+        return part
+      }
     this.root.querySelector(".stack").replaceChildren(...kinds.map(paint("slice")))
     this.root.querySelector(".legend").replaceChildren(...kinds.map(paint("key")))
     this.arrange({})
@@ -42,8 +55,10 @@ class Breakdown {
 
   arrange(change) {
     Object.assign(this, change, { chosen: -1 })
-    const { groups, segments } = this.tokens
-    const rows = groups[this.by] ?? segments.map(({ path, kind, tokens, index }) => [path ?? kind, kind, tokens, [index]])
+    const { groups } = this.tokens.header
+    const { segments } = this.tokens
+    const rows =
+      groups[this.by] ?? segments.map(({ path, kind, tokens, index }) => [path ?? kind, kind, tokens, [index]])
     this.groups = rows.map(([label, kind, tokens, members]) => ({ label, kind, tokens, members }))
     if (this.bySize) this.groups.sort((a, b) => b.tokens - a.tokens)
     this.largest = this.groups.reduce((most, group) => Math.max(most, group.tokens), 1)
@@ -61,7 +76,10 @@ class Breakdown {
   }
 
   chooseSegment(segment) {
-    this.choose(this.groups.findIndex(group => group.members.includes(segment.index)), false)
+    this.choose(
+      this.groups.findIndex(group => group.members.includes(segment.index)),
+      false,
+    )
   }
 
   drawRow(index) {
@@ -75,14 +93,16 @@ class Breakdown {
     if (this.by === "kind" || (group.members.length > 1 && !segment.path)) {
       preview.append(`${number(group.members.length)} segment${group.members.length > 1 ? "s" : ""}`)
     } else {
-      appendVisible(preview, tokens.images[segment.path] ?? tokens.preview(segment.start, segment.end), false)
+      appendVisible(preview, tokens.header.images[segment.path] ?? tokens.preview(segment.start, segment.end), false)
     }
     const bar = element("span", "bar")
     bar.appendChild(element("i")).style.width = `${(100 * group.tokens) / this.largest}%`
     const isKind = group.label === group.kind
-    const label = Object.assign(element("span", "label", isKind ? kindName(group.kind) : group.label), { title: group.label })
+    const label = Object.assign(element("span", "label", isKind ? kindName(group.kind) : group.label), {
+      title: group.label,
+    })
     const kind = element("span", "kind", isKind || this.by === "tool" ? "" : kindName(group.kind))
-    const share = element("span", "share", percent(group.tokens / (tokens.total || 1)))
+    const share = element("span", "share", percent(group.tokens / (tokens.header.total || 1)))
     row.append(label, kind, preview, bar, element("span", "count", number(group.tokens)), share)
     return row
   }

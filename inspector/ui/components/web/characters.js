@@ -1,20 +1,26 @@
 // How characters are shown, and how wide they are.
 
+import { element } from "./dom.js"
+
 const INVISIBLE = /[^\P{Cc}\t\n]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}|\p{Co}/u
-const COMBINING = /[\p{M}\p{Emoji_Modifier}\u200d\u{e0020}-\u{e007f}]/u
+const COMBINING = /[\p{M}\p{Emoji_Modifier}\u{e0020}-\u{e007f}]|\u200d/u
 const EMOJI = /^\p{RGI_Emoji}$/v
-const ZWJ = 0x200d
+// biome-ignore format: a table
 const NAMES = {
-  0x0: "NUL", 0xd: "CR", 0x1b: "ESC", 0xa0: "NBSP", 0xad: "SHY", 0x200b: "ZWSP", 0x200c: "ZWNJ", 0x200d: "ZWJ",
-  0x200e: "LRM", 0x200f: "RLM", 0x202e: "RLO", 0x2060: "WJ", 0xfeff: "BOM",
+  0: "NUL", 13: "CR", 27: "ESC", 160: "NBSP", 173: "SHY", 8203: "ZWSP", 8204: "ZWNJ", 8205: "ZWJ",
+  8206: "LRM", 8207: "RLM", 8238: "RLO", 8288: "WJ", 65279: "BOM",
 }
 const graphemes = new Intl.Segmenter()
 
 const nameOf = code => NAMES[code] ?? `U+${code.toString(16).toUpperCase().padStart(4, "0")}`
-const utf8Size = code => (code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4)
+
+export function utf8Size(code) {
+  if (code < 0x800) return code < 0x80 ? 1 : 2
+  return code < 0x10000 ? 3 : 4
+}
 
 // Append text, with a badge for each invisible character that is not part of an emoji.
-function appendVisible(node, text, showSpaces) {
+export function appendVisible(node, text, showSpaces) {
   const spaced = part =>
     showSpaces
       ? part.replaceAll(" ", "·").replaceAll("\t", "→   ").replaceAll("\n", "↵")
@@ -30,7 +36,7 @@ function appendVisible(node, text, showSpaces) {
 }
 
 // The byte offsets at which a text can be cut without breaking what a reader sees as one character.
-function characterEnds(text, offset) {
+export function characterEnds(text, offset) {
   const ends = new Set([offset])
   for (const { segment } of graphemes.segment(text)) {
     if (segment === "\r\n") ends.add(offset + 1)
@@ -40,7 +46,7 @@ function characterEnds(text, offset) {
   return ends
 }
 
-class Widths {
+export class Widths {
   constructor(font) {
     this.font = font
     this.context = Object.assign(document.createElement("canvas").getContext("2d"), { font })
@@ -58,7 +64,8 @@ class Widths {
       const character = String.fromCodePoint(code)
       const badge = (nameOf(code).length * 0.75 + 1) * this.column
       const width = INVISIBLE.test(character) ? badge : this.context.measureText(character).width
-      this.known.set(code, (known = { width, combines: COMBINING.test(character) }))
+      known = { width, combines: COMBINING.test(character) }
+      this.known.set(code, known)
     }
     return known
   }

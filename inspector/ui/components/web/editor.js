@@ -1,11 +1,16 @@
 // A text area that reports as you type. A rerun never writes to it, so the caret and the undo history stay.
 
+import { element } from "./dom.js"
+import { jsonPlaces } from "./json_places.js"
+import { editors, markStale } from "./live.js"
+import { Sender } from "./sender.js"
+
 const PAUSE_MS = 150
 const LONG_BASE64 = /(?<=;base64,|"data":\s{0,2}")[A-Za-z0-9+/=_-]{300}[A-Za-z0-9+/=_-]*/g
 const FOLD = /‹base64 #(\d+), [\d.,]+ KB›/g
 const SLOW_TO_INSERT = 50_000
 
-class Editor extends Sender {
+export class Editor extends Sender {
   constructor() {
     super()
     this.area = Object.assign(element("textarea"), { spellcheck: false, autocapitalize: "off", dir: "ltr" })
@@ -13,11 +18,14 @@ class Editor extends Sender {
     this.area.addEventListener("input", () => this.edited())
     this.area.addEventListener("blur", () => this.send())
     this.area.addEventListener("paste", event => this.pasted(event))
-    this.area.addEventListener("dragover", event => event.dataTransfer.types.includes("Files") && event.preventDefault())
+    this.area.addEventListener(
+      "dragover",
+      event => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+    )
     this.area.addEventListener("drop", event => this.dropped(event))
     for (const type of ["copy", "cut"]) this.area.addEventListener(type, event => this.copied(event))
     for (const type of ["click", "keyup"]) this.area.addEventListener(type, () => this.caretMoved())
-    window.addEventListener("ti-token-chosen", event => this.reveal(event.detail))
+    window.addEventListener("ti-token-chosen", (/** @type {CustomEvent} */ event) => this.reveal(event.detail))
   }
 
   show(parent, data, setStateValue) {
@@ -69,7 +77,10 @@ class Editor extends Sender {
   }
 
   folded(text) {
-    return text.replace(LONG_BASE64, data => `‹base64 #${this.folds.push(data)}, ${(data.length / 1000).toFixed(1)} KB›`)
+    return text.replace(
+      LONG_BASE64,
+      data => `‹base64 #${this.folds.push(data)}, ${(data.length / 1000).toFixed(1)} KB›`,
+    )
   }
 
   unfolded(text) {

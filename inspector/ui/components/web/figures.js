@@ -1,5 +1,9 @@
 // A row of labelled figures, the first of them large. page.css styles it.
 
+import { element } from "./dom.js"
+import { previewers } from "./live.js"
+import { readHeader } from "./tokens.js"
+
 export default function ({ parentElement, data }) {
   const row = parentElement.querySelector(".ti-figures")
   const show = ({ figures, revision }) => {

@@ -1,6 +1,8 @@
 // Where each value of a JSON text starts and ends, by the same paths that segments have.
 
-function jsonPlaces(text) {
+export const isWithin = (path, outer) => path === outer || path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`)
+
+export function jsonPlaces(text) {
   const places = []
   const open = []
   for (const match of text.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}[\]]|[^\s,:"{}[\]]+/g)) {
@@ -15,7 +17,8 @@ function jsonPlaces(text) {
       else if (parent) path = parent.path ? `${parent.path}.${parent.key}` : parent.key
       const place = { path, start: match.index, end: match.index + match[0].length }
       places.push(place)
-      if (match[0] === "{" || match[0] === "[") open.push(Object.assign(place, { isArray: match[0] === "[", length: 0 }))
+      if (match[0] === "{" || match[0] === "[")
+        open.push(Object.assign(place, { isArray: match[0] === "[", length: 0 }))
     }
   }
   return places

@@ -1,9 +1,12 @@
 // Sends an editor's changes to inspector/ui/visitor/draft_route.py, one at a time and in order.
 
+import { afterPaint } from "./dom.js"
+import { markStale, previewers } from "./live.js"
+
 const RETRY_MS = 1000
 
 // The stretch of bytes that differs, so that a keystroke in a long text is a short request.
-function changed(before, after) {
+export function changed(before, after) {
   const most = Math.min(before.length, after.length)
   let [head, tail] = [0, 0]
   while (head < most && before[head] === after[head]) head++
@@ -11,13 +14,17 @@ function changed(before, after) {
   return { head, tail, body: after.subarray(head, after.length - tail) }
 }
 
-class Sender {
-  constructor() {
-    this.queue = Promise.resolve()
-    this.revision = 0 // Counts edits and uploads. The next three are how far each stage has come.
-    this.sent = this.previewed = this.answered = 0
-    this.startFrom(null, -1)
-  }
+export class Sender {
+  queue = Promise.resolve()
+  revision = 0 // Counts edits and uploads. The next three are how far each stage has come.
+  sent = 0
+  previewed = 0
+  answered = 0
+  token = null
+  version = -1
+  known = new Uint8Array()
+  /** @type {(revision: number) => void} */
+  rerun = () => {}
 
   // The server holds a text whose bytes we do not know, so the next edit is sent whole.
   startFrom(token, version) {
@@ -26,7 +33,8 @@ class Sender {
 
   sendText(text) {
     const { version, revision } = this
-    const bytes = (this.newest = new TextEncoder().encode(text))
+    const bytes = new TextEncoder().encode(text)
+    this.newest = bytes
     this.enqueue(async () => {
       if (bytes !== this.newest) return true // A later edit has it all.
       const { head, tail, body } = changed(this.known, bytes)

@@ -1,15 +1,31 @@
 // The prompt, token by token.
 
+import { Breakdown, kindName } from "./breakdown.js"
+import { appendVisible, characterEnds, Widths } from "./characters.js"
+import { element, number } from "./dom.js"
+import { isWithin } from "./json_places.js"
+import { previewers } from "./live.js"
+import { firstAbove, readHeader, Tokens } from "./tokens.js"
+import { VirtualList } from "./virtual_list.js"
+import { wrap } from "./wrapping.js"
+
 const PALETTE_SIZE = 6
 const JOINED_SCRIPTS = /[\u0590-\u0dff]/ // Hebrew to Sinhala. A label would break their words apart.
 
 class TokenView {
+  colour = "token"
+  ids = false
+  spaces = false
+  current = -1 // The token that the keyboard is on.
+  /** @type {Set<number> | null} The segments that are lit up. */
+  lit = null
+
   constructor(root) {
-    Object.assign(this, { root, colour: "token", ids: false, spaces: false, current: -1, lit: null })
+    this.root = root
     this.viewport = root.querySelector(".prompt")
     this.status = root.querySelector(".status")
     this.list = new VirtualList(this.viewport, row => this.drawRow(row))
-    this.breakdown = new Breakdown(root.querySelector(".breakdown"), (...choice) => this.light(...choice))
+    this.breakdown = new Breakdown(root.querySelector(".breakdown"), (members, scroll) => this.light(members, scroll))
     root.querySelector(".tools").addEventListener("change", ({ target }) => {
       this[target.name] = target.type === "checkbox" ? target.checked : target.value
       this.layOut()
@@ -19,7 +35,9 @@ class TokenView {
     this.viewport.addEventListener("pointerover", event => tokenAt(event) >= 0 && this.describe(tokenAt(event)))
     this.viewport.addEventListener("click", event => this.clicked(event, tokenAt(event)))
     this.viewport.addEventListener("keydown", event => this.pressed(event))
-    new ResizeObserver(() => (this.viewport.clientWidth === this.width ? this.list.draw() : this.layOut())).observe(this.viewport)
+    new ResizeObserver(() => (this.viewport.clientWidth === this.width ? this.list.draw() : this.layOut())).observe(
+      this.viewport,
+    )
     document.fonts.load(getComputedStyle(this.viewport).font || "1em monospace").then(() => this.fontLoaded())
     this.onField = event => this.showField(event.detail)
     window.addEventListener("ti-field-chosen", this.onField)
@@ -27,9 +45,12 @@ class TokenView {
 
   show(packed) {
     const header = readHeader(packed)
-    if (header.id === this.tokens?.id || header.revision < this.tokens?.revision) return
+    if (header.id === this.tokens?.header.id || header.revision < this.tokens?.header.revision) return
     if (!this.tokens) {
-      for (const name of ["ids", "spaces"]) this[name] = this.root.querySelector(`[name=${name}]`).checked = header.look[name]
+      for (const name of ["ids", "spaces"]) {
+        this[name] = header.look[name]
+        this.root.querySelector(`[name=${name}]`).checked = this[name]
+      }
     }
     this.tokens = new Tokens(packed, header)
     this.root.dataset.size = header.look.size
@@ -51,7 +72,8 @@ class TokenView {
   measure() {
     const { fontSize, fontFamily } = getComputedStyle(this.viewport)
     const font = `${fontSize} ${fontFamily}`
-    return this.widths?.font === font ? this.widths : (this.widths = new Widths(font))
+    if (this.widths?.font !== font) this.widths = new Widths(font)
+    return this.widths
   }
 
   layOut() {
@@ -67,7 +89,7 @@ class TokenView {
     const row = element("div", "row")
     const image = this.rows.imageRows.get(index)
     if (image) {
-      const chip = row.appendChild(element("span", "chip", `▣ image: ${tokens.images[image.path]}`))
+      const chip = row.appendChild(element("span", "chip", `▣ image: ${tokens.header.images[image.path]}`))
       chip.classList.toggle("lit", Boolean(this.lit?.has(image.index)))
       Object.assign(chip.dataset, { kind: "image", segment: image.index })
       return row
@@ -127,18 +149,21 @@ class TokenView {
     const all = Array.from({ length: Math.min(last - token + 1, 32) }, (_, index) => token + index)
     const { kind, path } = tokens.segmentOf(token)
     const facts = {
-      [last > token ? "tokens" : "token"]: `${number(token + 1)}${last > token ? `–${number(last + 1)}` : ""} of ${number(tokens.count)}`,
+      [last > token ? "tokens" : "token"]:
+        `${number(token + 1)}${last > token ? `–${number(last + 1)}` : ""} of ${number(tokens.count)}`,
       [last > token ? "ids" : "id"]: all.map(each => tokens.ids[each]).join(", "),
       from: path ? `${path} (${kindName(kind)})` : kindName(kind),
       bytes: all.map(each => tokens.hex(each)).join(" | "),
     }
-    this.status.replaceChildren(...Object.entries(facts).flatMap(([name, value]) => [`${name} `, element("b", "", value), " "]))
+    this.status.replaceChildren(
+      ...Object.entries(facts).flatMap(([name, value]) => [`${name} `, element("b", "", value), " "]),
+    )
     if (tokens.controls.has(tokens.ids[token])) this.status.append("control token")
   }
 
   clicked(event, token) {
     const chip = event.target.closest(".chip")
-    if (chip && this.tokens.groups) this.breakdown.chooseSegment(this.tokens.segments[chip.dataset.segment])
+    if (chip && this.tokens.header.groups) this.breakdown.chooseSegment(this.tokens.segments[chip.dataset.segment])
     const isSelecting = !document.getSelection().isCollapsed || String(document.getSelection()).length > 0
     if (token >= 0 && !isSelecting) this.choose(token)
   }
@@ -147,7 +172,7 @@ class TokenView {
     const { tokens } = this
     const segment = tokens.segmentOf(token)
     this.current = token
-    if (tokens.groups) this.breakdown.chooseSegment(segment)
+    if (tokens.header.groups) this.breakdown.chooseSegment(segment)
     else this.list.redraw()
     this.describe(token)
     const detail = { path: segment.path, text: tokens.text(tokens.start(token), tokens.ends[token]) }
@@ -156,7 +181,7 @@ class TokenView {
 
   pressed(event) {
     if (event.key === "Enter" && this.current >= 0) return this.choose(this.current)
-    if (event.key === "Escape") return this.tokens.groups ? this.breakdown.choose(-1) : undefined
+    if (event.key === "Escape") return this.tokens.header.groups ? this.breakdown.choose(-1) : undefined
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key]
     if (!step || !this.tokens.count) return
     event.preventDefault()
@@ -183,8 +208,11 @@ class TokenView {
 
   // Light up the field that the caret is in. `paths` go from the innermost outwards.
   showField(paths) {
-    const within = path => this.tokens.segments.filter(segment => `${segment.path}.`.replaceAll("[", ".[").startsWith(`${path}.`.replaceAll("[", ".[")))
-    const found = paths.filter(Boolean).map(within).find(segments => segments.length)
+    const within = path => this.tokens.segments.filter(segment => segment.path && isWithin(segment.path, path))
+    const found = paths
+      .filter(Boolean)
+      .map(within)
+      .find(segments => segments.length)
     this.light(found?.map(segment => segment.index) ?? null, true)
   }
 
@@ -204,6 +232,6 @@ export default function ({ parentElement, data }) {
   const root = parentElement.querySelector(".view")
   root.view ??= new TokenView(root)
   root.view.show(data)
-  if (root.view.tokens.figures) previewers.set("view", packed => root.view.show(packed))
+  if (root.view.tokens.header.figures) previewers.set("view", packed => root.view.show(packed))
   return () => root.isConnected || window.removeEventListener("ti-field-chosen", root.view.onField)
 }

@@ -1,5 +1,7 @@
 // The button that gives a file to an editor.
 
+import { editors } from "./live.js"
+
 export default function ({ parentElement, data }) {
   const input = parentElement.querySelector("input")
   input.onchange = () => {

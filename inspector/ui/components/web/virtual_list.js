@@ -1,17 +1,30 @@
 // A scrolling list of equal rows, of which only those on screen exist.
 
+import { element } from "./dom.js"
+
 const MAX_SCROLL_HEIGHT = 8_000_000 // Browsers cap an element's height. Past this, scrolling is scaled.
 
-class VirtualList {
+export class VirtualList {
+  count = 0
+  rowHeight = 1
+  /** @type {Map<number, HTMLElement>} */
+  drawn = new Map()
+
+  /**
+   * @param {HTMLElement} viewport
+   * @param {(index: number) => HTMLElement} drawRow
+   */
   constructor(viewport, drawRow) {
-    Object.assign(this, { viewport, drawRow, count: 0, rowHeight: 1, drawn: new Map() })
+    this.viewport = viewport
+    this.drawRow = drawRow
     this.spacer = viewport.appendChild(element("div", "spacer"))
     this.rows = this.spacer.appendChild(element("div", "rows"))
     viewport.addEventListener("scroll", () => this.draw(), { passive: true })
   }
 
   reset(count, rowHeight) {
-    Object.assign(this, { count, rowHeight })
+    this.count = count
+    this.rowHeight = rowHeight
     this.spacer.style.height = `${Math.min(count * rowHeight, MAX_SCROLL_HEIGHT)}px`
     this.redraw()
   }
@@ -33,7 +46,9 @@ class VirtualList {
     const first = Math.max(0, Math.floor(top / this.rowHeight) - 4)
     const last = Math.min(this.count, Math.ceil((top + clientHeight) / this.rowHeight) + 4)
     for (const [index, row] of this.drawn) {
-      if (index < first || index >= last) this.drawn.delete(index) && row.remove()
+      if (first <= index && index < last) continue
+      this.drawn.delete(index)
+      row.remove()
     }
     for (let index = last - 1; index >= first; index--) {
       if (this.drawn.has(index)) continue
