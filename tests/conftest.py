@@ -2,10 +2,11 @@ import os
 
 import pytest
 
-from tests.places import MODELS
+from tests.places import MODELS, REFERENCES
 from tests.servers import STREAMLIT, running
 from tests.support import write_model
 
+APART = ("test_corpus", "test_hub", "test_sandbox", "test_guest")
 CATALOG = """
 [[models]]
 id = "Tiny"
@@ -39,8 +40,9 @@ def own_models(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("API_KEYS", "PRELOAD", "TRUST_VISITORS"):
             patch.delenv(f"TOKEN_INSPECTOR_{name}", raising=False)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Or each command would compile the package anew.
         patch.setenv("TOKEN_INSPECTOR_CATALOG", str(folder / "catalog.toml"))
-        patch.setenv("TOKEN_INSPECTOR_CACHE", str(folder / "cache"))
+        patch.setenv("TOKEN_INSPECTOR_CACHE", str(REFERENCES / "cache"))  # Converting a vocabulary takes seconds.
         patch.setenv("TOKEN_INSPECTOR_MODELS", str(MODELS.absolute()))
         yield folder
 
@@ -50,6 +52,14 @@ def site(own_models):
     """`streamlit run app.py`."""
     with running(STREAMLIT) as server:
         yield server
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """In parallel, each worker loads the models and starts the servers that its tests need. So keep like with like."""
+    for item in items:
+        shares_models = item.path.parent.name not in ("ui", "api", "cli") and item.path.stem not in APART
+        item.add_marker(pytest.mark.xdist_group("models" if shares_models else item.path.stem))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -9,3 +9,5 @@ MODELS = Path(os.environ.get("TOKEN_INSPECTOR_MODELS") or SHARED / "models")
 REFERENCES = ROOT / ".references"
 CORPUS = REFERENCES / "corpus.json"
 EXPECTED = ROOT / "tests" / "reference" / "expected.json"
+# Of these two we have a copy of the template, and no vocabulary.
+TEMPLATES_ONLY = {"Hy3": "tencent/Hy3", "Laguna-S-2.1": "poolside/Laguna-S-2.1"}

@@ -59,12 +59,10 @@ def write_model(folder, template=TINY_TEMPLATE, merges=()):
 
 
 def need(name):
-    """The loaded model. Skips if it is a hosted one that has no local files, or a small one and the Hub is away."""
+    """The loaded model. Skips if it is neither on this machine nor to be had from the Hub."""
     entry = resolve(name)
-    if entry.served and not local_folder(entry):
-        pytest.skip("needs the hosted models' files in TOKEN_INSPECTOR_MODELS")
     if not _can_load(entry):
-        pytest.skip(f"needs {entry.repo} from the Hub")
+        pytest.skip(f"needs {entry.repo}, from the Hub or in TOKEN_INSPECTOR_MODELS")
     return load(entry)
 
 

@@ -13,7 +13,7 @@ from tests.places import ROOT
 from tests.support import GLM, KIMI_K3, need
 from tools import model_table
 
-DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(language):

@@ -7,6 +7,7 @@ import unicodedata
 import pytest
 
 from inspector import count, inspect
+from tests.places import SHARED, TEMPLATES_ONLY
 from tests.samples import CONVERSATIONS, TEXTS, sentencepiece_bpe, user
 from tests.support import GLM, MIMO, assert_adds_up, expected, need, shared, through
 
@@ -22,7 +23,9 @@ def test_chat_ids(repo, title, ids):
 
 @pytest.mark.parametrize(("name", "title", "digest"), expected("prompt_sha256"), ids=lambda value: value[:16])
 def test_templates_of_models_whose_vocabulary_we_lack(name, title, digest):
-    prompt = through(shared(f"templates/{name}.jinja"), CONVERSATIONS[title]).prompt
+    copy = SHARED / "templates" / f"{name}.jinja"
+    template = copy.read_text("utf-8") if copy.exists() else need(TEMPLATES_ONLY[name]).format.templates["default"]
+    prompt = through(template, CONVERSATIONS[title]).prompt
     assert hashlib.sha256(prompt.encode()).hexdigest() == digest
 
 

@@ -1,4 +1,5 @@
 import json
+from importlib.metadata import version
 
 import pytest
 
@@ -47,6 +48,10 @@ def test_compare_gives_a_total_or_an_error():
     assert (status, counted["model"], counted["total"], "error" in counted) == (0, "Tiny", 3, False)
     assert [*failed] == ["model", "error"]
     assert "cheapest" in cli("compare", "-", "--model", "Tiny", input=b"abc")[1]
+
+
+def test_version():
+    assert cli("--version") == (0, f"token-inspector {version('token-inspector')}\n", "")
 
 
 def test_models():

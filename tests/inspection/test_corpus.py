@@ -5,7 +5,7 @@ import json
 import pytest
 
 from inspector.request.recognise import read
-from tests.places import CORPUS
+from tests.places import CORPUS, ROOT
 from tests.samples import CONVERSATIONS
 from tests.support import assert_adds_up, noted, texts, through
 
@@ -39,18 +39,24 @@ def faults(inspection, body):
                 yield f"{source.path} holds {text!r}"
 
 
-def test_corpus():
+@pytest.fixture(scope="module")
+def corpus():
     if not CORPUS.exists():
         pytest.skip("needs `python3 tools/run.py corpus`")
-    corpus, failures = json.loads(CORPUS.read_text()), {}
-    assert len(corpus) > 200
-    for name, entry in corpus.items():
-        for title, prompt in entry["prompts"].items():
-            inspection = through(entry["source"], CONVERSATIONS[title])
+    return json.loads(CORPUS.read_text())
+
+
+def test_the_corpus_is_as_large_as_the_docs_say(corpus):
+    rendered = sum(bool(entry["prompts"]) for entry in corpus.values())
+    claims = (ROOT / "docs" / "counting.md").read_text("utf-8")
+    assert f"The {len(corpus)} templates" in claims and f"**all {rendered}**" in claims
+
+
+def test_every_template_is_traced_in_full(corpus):
+    distinct = {entry["source"]: (name, entry["prompts"]) for name, entry in corpus.items()}
+    for source, (name, prompts) in distinct.items():
+        for title, prompt in prompts.items():
+            inspection = through(source, CONVERSATIONS[title])
             assert inspection.prompt == prompt, (name, title)
             assert_adds_up(inspection)
-            if found := [*faults(inspection, CONVERSATIONS[title])]:
-                failures.setdefault(name, (title, found))
-    rendered = sum(bool(entry["prompts"]) for entry in corpus.values())
-    print(f"{rendered - len(failures)} of {rendered} templates are traced in full", *failures.items(), sep="\n")
-    assert len(failures) <= 0.03 * rendered
+            assert not [*faults(inspection, CONVERSATIONS[title])], (name, title)

@@ -1,29 +1,26 @@
 """The catalog, and an operator's own."""
 
-import re
+import csv
+from pathlib import Path
 
 import pytest
 
 from inspector import InspectorError, count, inspect
 from inspector.core.errors import UnknownModelError
 from inspector.models.catalog import catalog, known
-from inspector.models.prices import price_of
+from inspector.models.prices import RATES, price_of
 from tests.samples import WEATHER, user
-from tests.support import GLM, KIMI_K2, KIMI_K3, folder_of, need, shared
+from tests.support import GLM, KIMI_K2, KIMI_K3, folder_of, need
 
 
 def test_the_hosted_models_and_their_prices_are_the_specified_ones():
-    facts = shared("MODELS.md")
-    rows = re.findall(r"^\| (\S+) \| (\S+/\S+) \| ([0-9a-f]{40}) \|$", facts, re.MULTILINE)
-    assert [(entry.id, entry.repo, entry.revision) for entry in catalog()[:12]] == rows
-    prices = re.findall(r"\| (\w+), `(.+)` \| ([\d.]+) / ([\d.]+) / ([\d.]+).* \| ([\d,]+)", facts)
-    assert len(prices) == 12
-    for provider, model, *rates, context in prices:
-        (entry,) = [entry for entry in catalog() if entry.price == {"provider": provider, "model": model}]
-        price = price_of(entry, 1)
-        assert entry.context == int(context.replace(",", ""))
+    rows = csv.DictReader(Path(__file__).with_name("hosted.csv").read_text().splitlines())
+    for entry, row in zip(catalog()[:12], rows, strict=True):
+        assert [entry.id, entry.repo, entry.revision] == [row["id"], row["repo"], row["revision"]]
+        assert (entry.price, entry.context) == ({key: row[key] for key in ("provider", "model")}, int(row["context"]))
         # Prices move with each release of genai-prices, so this catches only a model mistaken for another.
-        assert [price.input, price.cached, price.output] == pytest.approx([*map(float, rates)], rel=0.5)
+        for rate in RATES:
+            assert getattr(price_of(entry, 1), rate) == pytest.approx(float(row[rate]), rel=0.5)
 
 
 def test_a_model_is_named_by_id_or_repo_in_any_case():

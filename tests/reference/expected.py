@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
-from tests.places import EXPECTED, MODELS, SHARED
+from tests.places import EXPECTED, MODELS, SHARED, TEMPLATES_ONLY
 from tests.samples import CONVERSATIONS, TEXTS, sentencepiece_bpe
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -27,6 +28,10 @@ ON_THE_HUB = [
 ]
 
 
+def file_of(repo, name):
+    return MODELS / repo / name if (MODELS / repo).is_dir() else Path(hf_hub_download(repo, name))
+
+
 def apply(tokenizer, body, **options):
     return tokenizer.apply_chat_template(body["messages"], body.get("tools"), add_generation_prompt=True, **options)
 
@@ -34,18 +39,19 @@ def apply(tokenizer, body, **options):
 def main():
     expected = {"chat_ids": {}, "prompt_sha256": {}, "tokens": {}}
     for repo in [*HOSTED, SMOL]:
-        tokenizer = AutoTokenizer.from_pretrained(repo if repo == SMOL else MODELS / repo)
+        tokenizer = AutoTokenizer.from_pretrained(MODELS / repo if (MODELS / repo).is_dir() else repo)
         expected["chat_ids"][repo] = {
             title: apply(tokenizer, body)["input_ids"] for title, body in CONVERSATIONS.items()
         }
-    for path in sorted((SHARED / "templates").glob("*.jinja")):
+    for name, repo in TEMPLATES_ONLY.items():
+        copy = SHARED / "templates" / f"{name}.jinja"
+        path = copy if copy.exists() else file_of(repo, "chat_template.jinja")
         options = {"chat_template": path.read_text(), "tokenize": False}
-        expected["prompt_sha256"][path.stem] = {
+        expected["prompt_sha256"][name] = {
             title: hashlib.sha256(apply(tokenizer, body, **options).encode()).hexdigest()
             for title, body in CONVERSATIONS.items()
         }
-    engines = {repo: Tokenizer.from_file(hf_hub_download(repo, "tokenizer.json")) for repo in ON_THE_HUB}
-    engines |= {repo: Tokenizer.from_file(str(MODELS / repo / "tokenizer.json")) for repo in HOSTED[2::2]}
+    engines = {repo: Tokenizer.from_file(str(file_of(repo, "tokenizer.json"))) for repo in [*ON_THE_HUB, *HOSTED[2::2]]}
     engines["sentencepiece-bpe"] = Tokenizer.from_str(json.dumps(sentencepiece_bpe()))
     for name, engine in engines.items():
         engine.post_processor = None  # It trims spaces off the offsets.

@@ -1,25 +1,27 @@
 """Driving the app in Chromium, for tests and benchmarks."""
 
 import json
-import os
 import shutil
+import tempfile
+from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tools.run import CHROMIUMS
+
 expect.set_options(timeout=30_000)
+_UPLOADS = tempfile.TemporaryDirectory()
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     """The Chromium named by CHROMIUM or on the PATH, or else Playwright's own."""
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    return playwright.chromium.launch(executable_path=path)
+    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    return playwright.chromium.launch(executable_path=path, args=flags)
 
 
 class Tab:
     def __init__(self, page, url):
-        self.page, self.errors = page, []
-        page.on("pageerror", lambda error: self.errors.append(error))
+        self.page = page
         page.goto(url)
         self.editor = page.locator("[class*=st-key-editor-] textarea").first
         self.total = page.locator(".ti-figures b").first
@@ -39,8 +41,10 @@ class Tab:
         self.settle()
 
     def upload(self, data, name="input.txt", within="upload-input"):
-        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-        self.page.locator(f".st-key-{within} input[type=file]").set_input_files(file)
+        # From a file: Playwright takes seconds to pass a large buffer.
+        path = Path(tempfile.mkdtemp(dir=_UPLOADS.name), name)
+        path.write_bytes(data)
+        self.page.locator(f".st-key-{within} input[type=file]").set_input_files(path)
 
     def paste(self, text):
         self.page.evaluate("text => navigator.clipboard.writeText(text)", text)

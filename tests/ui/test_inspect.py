@@ -16,7 +16,7 @@ from tests.samples import CONVERSATIONS, assistant, call, parts, tool, user
 from tests.servers import STREAMLIT, running
 from tests.support import GLM, MINIMAX, expected, image_url, need, picture
 
-REMOTE = {"extra_http_headers": {"X-Forwarded-For": "192.0.2.1"}}
+REMOTE = {"headers": {"X-Forwarded-For": "192.0.2.1"}}
 
 
 def test_a_pasted_request_shows_its_total_and_working(visit):
@@ -153,7 +153,7 @@ def test_uploads(visit):
     tab.enter("typed")
     tab.upload("a\r\né".encode("utf-16"))
     expect(tab.total).to_have_text("5")
-    tab.upload(b"caf\xe9 au lait", "<b>*bad*</b>.txt")
+    tab.upload(b"caf\xe9 au lait", "<b>*bad*.txt")
     expect(tab.error).to_contain_text("*bad*")
     tab.upload(b"x" * 3_000_000)
     expect(tab.total).to_have_text("3,000,000")

@@ -62,6 +62,7 @@ def test_the_whole_text_is_shown_once_and_fits(visit, model):
     tab = visit(f"?model={model}")
     tab.enter(text := SCRIPTS.replace("\t", " ").replace("\n", " ") * 2)
     for _ in ("without ids", "with ids"):
+        expect(tab.prompt).to_contain_text("Привет")
         assert tab.prompt.text_content().replace("▁", "") == text
         assert tab.prompt.evaluate(CLIPPED) == 0
         tab.page.get_by_label("Ids", exact=True).check()

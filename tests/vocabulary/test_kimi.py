@@ -2,7 +2,6 @@
 
 import base64
 import random
-import re
 from itertools import groupby
 
 import pytest
@@ -11,19 +10,23 @@ import tiktoken
 from inspector import inspect
 from inspector.vocabulary import from_ranks
 from tests.generate import WORDS
-from tests.places import MODELS
 from tests.samples import SCRIPTS, user
-from tests.support import KIMI_K3, need, noted, shared
+from tests.support import KIMI_K3, folder_of, need, noted
 
-RANKS = MODELS / "moonshotai/Kimi-K3/tiktoken.model"
+# From Moonshot's `tokenization_kimi.py`.
+PATTERN = (
+    r"[\p{Han}]+|[^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]*[\p{Ll}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]+"
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?|[^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]+"
+    r"[\p{Ll}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]*(?i:'s|'t|'re|'ve|'m|'ll|'d)?|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*"
+    r"|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
 
 
 @pytest.fixture(scope="module")
 def reference():
-    need(KIMI_K3)
-    pattern = re.search(r"^    (\[\\p\{Han\}.*)$", shared("MODELS.md"), re.MULTILINE)[1]
-    ranks = {base64.b64decode(token): int(rank) for token, rank in map(bytes.split, RANKS.read_bytes().splitlines())}
-    return tiktoken.Encoding("kimi", pat_str=pattern, mergeable_ranks=ranks, special_tokens={"<|open|>": 163587})
+    lines = (folder_of(need(KIMI_K3).entry) / "tiktoken.model").read_bytes().splitlines()
+    ranks = {base64.b64decode(token): int(rank) for token, rank in map(bytes.split, lines)}
+    return tiktoken.Encoding("kimi", pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={"<|open|>": 163587})
 
 
 def test_typed_control_text_is_plain_in_a_k3_conversation_only(reference):
