@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from inspector.counting import count
     from inspector.inspection.result import Inspection, inspect
 
+__version__ = "0.2.0"
 __all__ = ["Inspection", "InspectorError", "compare", "count", "inspect"]
 
 _HOMES = {

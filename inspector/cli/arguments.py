@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from inspector import __version__
 from inspector.cli.terminal import EXIT_ERROR, say
 from inspector.core.errors import InspectorError
 from inspector.request.recognise import WIRE_NAMES
@@ -41,6 +42,7 @@ class _Parser(argparse.ArgumentParser):
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="token-inspector", description="Exact token counts, with the working shown.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, title="commands")
 
     serve = commands.add_parser("serve", help="open the page and the HTTP endpoints (the default)")
