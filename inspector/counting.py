@@ -1,9 +1,10 @@
 """The counting path: read, render, encode. Everything else reads its result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from inspector.core.conversation import Conversation, Json
+from inspector.core.conversation import Conversation, Json, Text
 from inspector.core.images import CountedImage
 from inspector.core.json_values import check, expect
 from inspector.core.notes import Note
@@ -11,24 +12,25 @@ from inspector.core.prompt import Prompt
 from inspector.models.catalog import ModelName, choose_model
 from inspector.models.loading import load
 from inspector.models.model import Model
-from inspector.request.recognise import Input, read
-from inspector.vocabulary.vocabulary import Ids
+from inspector.request.paste import Input, as_paste
+from inspector.vocabulary.vocabulary import Ids, shared_length
 
 _RESERVED = ("messages", "tools", "add_generation_prompt")
 
 
 class Encoded(NamedTuple):
     model: Model
-    conversation: Conversation | None  # None for plain text.
+    content: Text | Conversation
     arguments: Json
     prompt: Prompt
     ids: Ids
     images: Sequence[CountedImage] = ()
     notes: Sequence[Note] = ()  # From reading and rendering.
+    added: range | None = None  # For a tool list, the tokens that it adds to the prompt. Only they are counted.
 
     @property
     def total(self) -> int:
-        return len(self.ids) + sum(image.tokens for image in self.images)
+        return len(self.ids if self.added is None else self.added) + sum(image.tokens for image in self.images)
 
 
 def count(
@@ -42,7 +44,8 @@ def count(
     """The exact number of input tokens.
 
     Args:
-        input: A str is text, a dict is a request body, and a list is a bare `messages` array.
+        input: A str is text, a dict is a request body, and a list is a bare array of messages or tools. The SDKs' own
+            objects may stand inside them. A `pathlib.Path` is read as the command line reads a file.
         model: A catalog name, a Hub repo or a folder. The default is the body's own `model`.
         thinking: True, False or a mode. It wins over the body's own settings.
         template_args: Other variables for the chat template.
@@ -51,15 +54,26 @@ def count(
     Raises:
         InspectorError: The input is bad, or the model cannot be had.
     """
-    return encode(read(input, wire), load(choose_model(input, model)), thinking, template_args).total
+    return encode_input(input, model, thinking, template_args, wire).total
+
+
+def encode_input(
+    input: Input, model: ModelName | None, thinking: str | bool | None, template_args: Json | None, wire: str | None
+) -> Encoded:
+    """Read and encode, with the arguments of `count`."""
+    paste = as_paste(input, wire)
+    entry = choose_model(paste.model, model)
+    return encode(paste.read(entry.rules), load(entry), thinking, template_args)
 
 
 def encode(
-    content: str | Conversation, model: Model, thinking: str | bool | None = None, template_args: Json | None = None
+    content: Text | Conversation, model: Model, thinking: str | bool | None = None, template_args: Json | None = None
 ) -> Encoded:
     """Lay `content` out for `model`, and encode it. `thinking` and `template_args` are as `count` takes them."""
-    if isinstance(content, str):
-        return Encoded(model, None, {}, Prompt(content), model.vocabulary.encode(content))
+    if isinstance(content, Text):
+        return Encoded(
+            model, content, {}, Prompt(content.text), model.vocabulary.encode(content.text), (), content.notes
+        )
     if template_args is not None:
         check(expect(template_args, "template arguments", dict), "template arguments")
     asked = model.thinking.arguments(content, thinking, template_args)
@@ -69,8 +83,36 @@ def encode(
         for key in _RESERVED
         if key in asked
     ]
+    content = _with_readable_references(content, model)
     prompt = model.chat_format.render(content, arguments)
-    vocabulary = model.vocabulary
-    ids = vocabulary.encode(prompt.text) if prompt.pieces is None else vocabulary.encode_pieces(prompt.pieces)
+    ids = _ids(prompt, model)
     images = [model.image_rule(image) for image in content.images]
-    return Encoded(model, content, arguments, prompt, ids, images, [*content.notes, *ignored, *prompt.notes])
+    added = None
+    if content.is_tool_list:
+        added = _added(_ids(model.chat_format.render(replace(content, tools=[]), arguments), model), ids)
+    return Encoded(model, content, arguments, prompt, ids, images, [*content.notes, *ignored, *prompt.notes], added)
+
+
+def _ids(prompt: Prompt, model: Model) -> Ids:
+    vocabulary = model.vocabulary
+    return vocabulary.encode(prompt.text) if prompt.pieces is None else vocabulary.encode_pieces(prompt.pieces)
+
+
+def _with_readable_references(conversation: Conversation, model: Model) -> Conversation:
+    references = [part for message in conversation.messages for part in message.parts if part.is_reference]
+    if not references or model.chat_format.reads_references(conversation):
+        return conversation
+    notes = [Note("dropped", part.path, "the format has no references to deferred tools") for part in references]
+    messages = [
+        replace(message, parts=[part for part in message.parts if not part.is_reference])
+        for message in conversation.messages
+    ]
+    return replace(conversation, messages=messages, notes=[*conversation.notes, *notes])
+
+
+def _added(before: Ids, after: Ids) -> range:
+    """As many tokens of `after` as it has more than `before`, ending where the two agree again."""
+    more = max(0, len(after) - len(before))
+    shared_start = shared_length(before, after)
+    end = len(after) - shared_length(before[shared_start:][::-1], after[::-1])
+    return range(end - more, end)

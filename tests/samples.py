@@ -86,6 +86,14 @@ CONVERSATIONS = {
     },
 }
 
+ENDINGS = {
+    "prefill": {"messages": [user("Name a bee."), assistant("The common")], "continue_final_message": True},
+    "prefill with a space": {"messages": [user("Name a bee."), assistant("The ", prefix=True)]},
+    "partial": {"messages": [user("Name a bee."), assistant("The", partial=True, reasoning_content="Hm")]},
+    "empty prefill": {"messages": [user("Name a bee."), assistant("")], "continue_final_message": True},
+    "closed": {"messages": [user("Name a bee."), assistant("Mason")], "add_generation_prompt": False},
+}
+
 SPECIAL_TOKENS = {"bos_token": "<s>", "eos_token": "</s>"}
 
 # Texts whose tokens do not simply spell them, for one vocabulary or another.

@@ -102,9 +102,9 @@ def _with_template(source, model):
     return replace(need(model), format=JinjaFormat({"default": source}, SPECIAL_TOKENS))
 
 
-def through(template, body, model="Tiny"):
+def through(template, body, model="Tiny", wire=None):
     """Inspect a body with any template, on that model's vocabulary."""
-    return explain(encode(read(body), _with_template(template, model)))
+    return explain(encode(read(body, wire), _with_template(template, model)))
 
 
 def texts(inspection):

@@ -8,9 +8,9 @@ import pytest
 
 from inspector import InspectorError, count, inspect
 from inspector.analysis.trimming import units, without
+from inspector.core.conversation import Conversation
 from inspector.inspection.export import to_json
 from inspector.request.paste import read_paste
-from inspector.request.recognise import read
 from tests import generate
 from tests.support import HOSTED, assert_adds_up, need, noted, texts
 
@@ -52,6 +52,7 @@ def test_a_mutated_request_is_counted_or_refused(model):
 
 def test_a_mutated_paste_is_read_or_refused():
     wrappers = ["{}", "```json\n{}\n```", "curl https://example.invalid/v1/messages -d '{}'", "curl x -d @- <<E\n{}\nE"]
+    wrappers += ["x = {}", "const x = {};", "INFO sent {}", "irm x -Body '{}'", 'curl.exe x -d "{}"', "// Note\n{}"]
     outcomes = set()
     for seed in range(3000):
         rng = random.Random(seed)
@@ -61,8 +62,8 @@ def test_a_mutated_paste_is_read_or_refused():
             text = text[:place] + rng.choice([*"{}[]\"'\\,$\n", "", "NaN", "[" * 2000, "9" * 5000]) + text[place + 1 :]
         try:
             paste = read_paste(text)
-            content = read(paste.value, paste.wire)
-            if not isinstance(content, str):
+            content = paste.read()
+            if isinstance(content, Conversation):
                 without(paste.value, units(content)[::2])
             outcomes.add(paste.wire)
         except InspectorError:

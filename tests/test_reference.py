@@ -8,7 +8,7 @@ import pytest
 
 from inspector import count, inspect
 from tests.places import SHARED, TEMPLATES_ONLY
-from tests.samples import CONVERSATIONS, TEXTS, sentencepiece_bpe, user
+from tests.samples import CONVERSATIONS, ENDINGS, TEXTS, sentencepiece_bpe, user
 from tests.support import GLM, MIMO, assert_adds_up, expected, need, shared, through
 
 
@@ -27,6 +27,15 @@ def test_templates_of_models_whose_vocabulary_we_lack(name, title, digest):
     template = copy.read_text("utf-8") if copy.exists() else need(TEMPLATES_ONLY[name]).format.templates["default"]
     prompt = through(template, CONVERSATIONS[title]).prompt
     assert hashlib.sha256(prompt.encode()).hexdigest() == digest
+
+
+@pytest.mark.parametrize(("repo", "title", "ids"), expected("endings"), ids=lambda value: str(value)[:24])
+def test_a_prompt_ends_where_transformers_ends_it(repo, title, ids):
+    need(repo)
+    inspection = inspect(ENDINGS[title], repo)
+    assert inspection.ids == ids
+    assert not {"generation_prompt", "untraced"} & {segment.kind for segment in inspection.segments}
+    assert_adds_up(inspection)
 
 
 def test_the_documented_count():

@@ -9,7 +9,7 @@ import numpy as np
 from inspector.core.errors import InspectorError
 from inspector.inspection.result import Inspection, inspect
 from inspector.models.catalog import Entry, ModelName, catalog, resolve
-from inspector.request.recognise import Input, read
+from inspector.request.paste import Input, as_paste
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,12 @@ def compare(
     Raises:
         InspectorError: The input is bad.
     """
-    read(input, wire)  # Bad input is nobody's row.
+    paste = as_paste(input, wire)
+    paste.read()  # Bad input is nobody's row.
     if isinstance(models, str):
         models = [models]
     names = catalog() if models is None else models
-    return ranked([row_for(name, lambda entry: inspect(input, entry, thinking=thinking, wire=wire)) for name in names])
+    return ranked([row_for(name, lambda entry: inspect(paste, entry, thinking=thinking)) for name in names])
 
 
 def row_for(model: ModelName, inspect_on: Callable[[Entry], Inspection]) -> Row:

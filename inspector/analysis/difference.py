@@ -8,6 +8,7 @@ import numpy as np
 
 from inspector.inspection.result import Inspection
 from inspector.inspection.segments import OVERHEAD, Segment
+from inspector.vocabulary.vocabulary import shared_length
 
 
 class Change(NamedTuple):
@@ -82,9 +83,7 @@ def _shared_prefix(before: Inspection, after: Inspection) -> tuple[int, int]:
     """How many tokens both start with, images included, and the index of the segment in which that ends."""
     symbols: dict[str, int] = {}
     old, new = _sequence(before, symbols), _sequence(after, symbols)
-    length = min(len(old), len(new))
-    differing = np.flatnonzero(old[:length] != new[:length])
-    shared = int(differing[0]) if len(differing) else length
+    shared = shared_length(old, new)
     ends = np.cumsum([1 if segment.kind == "image" else segment.tokens for segment in after.segments])
     index = int(np.searchsorted(ends, shared, "right"))
     return shared + sum(segment.tokens - 1 for segment in after.segments[:index] if segment.kind == "image"), index

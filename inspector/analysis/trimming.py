@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inspector.core.conversation import Conversation, Message
 from inspector.core.paths import JsonPath
 from inspector.inspection.result import Inspection
-from inspector.request.recognise import Input, as_body, recognise
+from inspector.request.recognise import Value, as_body, recognise
 from inspector.request.wires import WIRES
 
 
@@ -23,17 +23,14 @@ class Unit:
 def units(conversation: Conversation) -> list[Unit]:
     """The tools and turns of `conversation`, in order."""
     found = [Unit("tool", tool.function["name"], [tool.path]) for tool in conversation.tools]
-    callers: dict[str | None, Unit] = {}
-    latest = None
-    for message in conversation.messages:
+    callers: dict[JsonPath | None, Unit] = {}
+    for message in conversation.own_messages:
         paths = message.origins or [message.path]
-        if message.role == "tool" and (caller := callers.get(message.call_id.text) if message.call_id else latest):
-            caller.paths += paths
+        if caller := callers.get(message.answers):
+            caller.paths += [path for path in paths if path not in caller.paths]
             continue
         found.append(Unit("call and result" if message.calls else message.kind, _summary(message), [*paths]))
-        if message.calls:
-            latest = found[-1]
-            callers |= {call.id: latest for call in message.calls}
+        callers |= {call.path: found[-1] for call in message.calls}
     return found
 
 
@@ -68,7 +65,7 @@ def saving(whole: Inspection, trimmed: Inspection, budget: int | None = None) ->
     return Saving(whole.total - trimmed.total, cost, limit, limit - trimmed.total if limit else None)
 
 
-def without(request: Input, removed: Iterable[Unit], wire: str | None = None) -> Input:
+def without(request: Value, removed: Iterable[Unit], wire: str | None = None) -> Value:
     """A copy of `request`, in its own `wire` format, less the `removed` units."""
     body = as_body(request, wire)
     own = WIRES[wire or recognise(body)]

@@ -15,21 +15,21 @@ from starlette.routing import Route
 
 from inspector.api.access import refusal
 from inspector.core import settings
-from inspector.core.conversation import Conversation, Json
+from inspector.core.conversation import Conversation, Json, Text
 from inspector.core.errors import FieldError, InputError, InspectorError, TooLargeError
 from inspector.core.json_values import decode, expect, optional, parse_json, required
 from inspector.core.limits import MAX_BODY_BYTES
 from inspector.core.paths import ROOT
-from inspector.counting import encode
+from inspector.counting import Encoded, encode
 from inspector.models.catalog import Entry, catalog, known, resolve
 from inspector.models.loading import start_loading
-from inspector.request.recognise import WIRE_NAMES, foreign_fields, read
+from inspector.request.recognise import foreign_fields, read
 
 TOKENIZE, COUNT_TOKENS = "/v1/tokenize", "/v1/messages/count_tokens"
 ENDPOINTS: dict[str, str] = {"text": TOKENIZE, "chat": TOKENIZE, "messages": COUNT_TOKENS}
 _ERROR_TYPES = {401: "authentication_error", 404: "not_found_error", 503: "api_error"}
 
-Job = tuple[Entry, str | Conversation]
+Job = tuple[Entry, Text | Conversation]
 log = logging.getLogger(__name__)
 
 
@@ -48,7 +48,7 @@ async def _handle(request: Request) -> Response:
             return _error(405, f"{path} takes {method} requests", headers={"Allow": method})
         if reason := refusal(request.headers, (request.scope.get("server") or (None, None))[1]):
             raise _HttpError(401, reason)
-        return _reply(200, await handler(request))
+        return await handler(request)
     except _HttpError as error:
         status, message = error.status, error.message
     except FieldError as error:
@@ -63,16 +63,22 @@ async def _handle(request: Request) -> Response:
     return _error(status, message, anthropic=path == COUNT_TOKENS and status in (400, 503))
 
 
-async def _tokenize(request: Request) -> Json:
-    entry, total = await _count(request, _read_tokenize)
-    return {"model": entry.id, "tokens": total}
+async def _tokenize(request: Request) -> Response:
+    encoded = await _count(request, _read_tokenize)
+    return _counted(encoded, {"model": encoded.model.entry.id, "tokens": encoded.total})
 
 
-async def _count_tokens(request: Request) -> Json:
-    return {"input_tokens": (await _count(request, _read_count_tokens))[1]}
+async def _count_tokens(request: Request) -> Response:
+    encoded = await _count(request, _read_count_tokens)
+    return _counted(encoded, {"input_tokens": encoded.total})
 
 
-async def _models(request: Request) -> Json:
+def _counted(encoded: Encoded, body: Json) -> Response:
+    uncounted = sum(note.kind == "uncounted" for note in encoded.notes)
+    return _reply(200, body, {"X-Uncounted-Parts": str(uncounted)})
+
+
+async def _models(request: Request) -> Response:
     """One body that suits both OpenAI's and Anthropic's SDKs."""
     data = [
         {
@@ -90,20 +96,20 @@ async def _models(request: Request) -> Json:
         if entry.served
     ]
     first, last = (data[0]["id"], data[-1]["id"]) if data else (None, None)
-    return {"object": "list", "data": data, "has_more": False, "first_id": first, "last_id": last}
+    return _reply(200, {"object": "list", "data": data, "has_more": False, "first_id": first, "last_id": last})
 
 
 _HANDLERS = {TOKENIZE: ("POST", _tokenize), COUNT_TOKENS: ("POST", _count_tokens), "/v1/models": ("GET", _models)}
 
 
-async def _count(request: Request, read_job: Callable[[Json], Job]) -> tuple[Entry, int]:
+async def _count(request: Request, read_job: Callable[[Json], Job]) -> Encoded:
     data = await _body(request)
     entry, content = await run_in_threadpool(lambda: read_job(expect(parse_json(decode(data)), "body", dict)))
     # Waiting for a model takes no thread, so a slow download cannot starve the models that are loaded.
     loading = start_loading(entry)
     if not loading.future.done():
         await asyncio.gather(asyncio.wrap_future(loading.future), return_exceptions=True)
-    return entry, await run_in_threadpool(lambda: encode(content, loading.wait()).total)
+    return await run_in_threadpool(lambda: encode(content, loading.wait()))
 
 
 async def _body(request: Request) -> bytes:
@@ -134,12 +140,13 @@ def _read_tokenize(body: Json) -> Job:
     entry = _served(name, "tokenize")
     if text is None and messages is None:
         raise InputError("send `text` or `messages`")
-    return entry, _read_as(body, "chat") if text is None else read(body, "text")
+    return entry, _read_as(body, "chat", entry) if text is None else read(body, "text")
 
 
 def _read_count_tokens(body: Json) -> Job:
     required(body, "messages", ROOT, list)
-    return _served(optional(body, "model", ROOT, str) or "", "count_tokens"), _read_as(body, "messages")
+    entry = _served(optional(body, "model", ROOT, str) or "", "count_tokens")
+    return entry, _read_as(body, "messages", entry)
 
 
 def _served(name: str, endpoint: str) -> Entry:
@@ -149,10 +156,15 @@ def _served(name: str, endpoint: str) -> Entry:
     return entry
 
 
-def _read_as(body: Json, wire: str) -> str | Conversation:
+def _read_as(body: Json, wire: str, entry: Entry) -> Text | Conversation:
     for path, owner in foreign_fields(body, wire):
-        raise InputError(f"{path} belongs to the {WIRE_NAMES[owner]} format: send this body to {ENDPOINTS[owner]}")
-    return read(body, wire)
+        advice = (
+            f"send this body to {ENDPOINTS[owner.name]}"
+            if owner.name in ENDPOINTS
+            else "the page and the command line read it"
+        )
+        raise InputError(f"{path} belongs to another format ({owner.title}): {advice}")
+    return read(body, wire, entry.rules)
 
 
 def _error(status: int, message: str, anthropic: bool = False, headers: dict[str, str] | None = None) -> Response:

@@ -5,7 +5,7 @@ import pprint
 import shlex
 
 from inspector.api.endpoints import ENDPOINTS
-from inspector.core.conversation import Conversation, Json, Message
+from inspector.core.conversation import Conversation, Json, Message, Part
 from inspector.inspection.result import Inspection
 from inspector.request.paste import Paste
 from inspector.request.recognise import as_body, foreign_fields
@@ -19,7 +19,7 @@ def request_for(paste: Paste, inspection: Inspection, is_adjusted: bool) -> tupl
     if conversation is None:
         return ENDPOINTS["text"], {"model": None, "text": inspection.prompt}
     body = as_body(paste.value)
-    if paste.wire in ENDPOINTS and not (is_adjusted or "text" in body or foreign_fields(body, paste.wire)):
+    if paste.wire in ENDPOINTS and not (is_adjusted or "text" in body or any(foreign_fields(body, paste.wire))):
         return ENDPOINTS[paste.wire], {"model": None} | body
     return ENDPOINTS["chat"], {"model": None} | _as_chat(conversation, arguments)
 
@@ -31,11 +31,12 @@ def _as_chat(conversation: Conversation, arguments: Json) -> Json:
         "response_format": conversation.response_format,
         "chat_template_kwargs": arguments,
     }
-    return {key: value for key, value in body.items() if value}
+    ending = {"continue_final_message": conversation.messages[-1].prefix, "add_generation_prompt": False}
+    return {key: value for key, value in body.items() if value} | ({} if conversation.opens_reply else ending)
 
 
 def _chat_message(message: Message) -> Json:
-    content: list[Json] = [{"type": "text", "text": part.text} for part in message.parts]
+    content: list[Json] = [_chat_part(part) for part in message.parts]
     for before, image in reversed(message.images):
         content.insert(before, {"type": "image_url", "image_url": {"url": image.url}})
     calls = [
@@ -43,17 +44,21 @@ def _chat_message(message: Message) -> Json:
         for call in message.calls
         for arguments in [call.arguments if call.raw is None else call.raw]
     ]
+    is_one_text = len(content) == 1 and content[0]["type"] == "text"
     fields = {
         "role": message.role,
-        "content": message.parts[0].text if len(content) == len(message.parts) == 1 else content or None,
-        "reasoning_content": message.reasoning and message.reasoning.text,
+        "content": message.parts[0].text if is_one_text else content or None,
+        "reasoning_content": message.thought if message.reasoning else None,
         "tool_calls": calls or None,
         "tool_call_id": message.call_id and message.call_id.text,
         "name": message.name and message.name.text,
         "tools": [tool.definition for tool in message.tools] or None,
-        "prefix": message.prefix or None,
     }
     return {key: value for key, value in fields.items() if value is not None}
+
+
+def _chat_part(part: Part) -> Json:
+    return {"type": "tool_reference", "name": part.text} if part.is_reference else {"type": "text", "text": part.text}
 
 
 def curl(url: str, body: Json, needs_key: bool) -> str:

@@ -9,7 +9,7 @@ from typing import NoReturn
 from inspector import __version__
 from inspector.cli.terminal import EXIT_ERROR, say
 from inspector.core.errors import InspectorError
-from inspector.request.recognise import WIRE_NAMES
+from inspector.request.wires import WIRES
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -53,11 +53,11 @@ def _parser() -> argparse.ArgumentParser:
     summaries = {"count": "print the total", "inspect": "print the breakdown", "compare": "count on several models"}
     for name, summary in summaries.items():
         command = commands.add_parser(name, help=summary, description=summary.capitalize())
-        command.add_argument("file", metavar="FILE", help="text, a request or a curl command; - for standard input")
+        command.add_argument("file", metavar="FILE", help="text, or a request in any wrapping; - for standard input")
         command.add_argument(
             "--as",
             dest="read_as",
-            choices=("auto", "request", *WIRE_NAMES),
+            choices=("auto", "request", *WIRES),
             type=str.lower,
             default="auto",
             help="how to read the file; default: auto",

@@ -4,20 +4,21 @@ import io
 import json
 import sys
 from argparse import Namespace
-from contextlib import nullcontext
 from dataclasses import asdict
 
 import inspector
 from inspector.cli.terminal import EXIT_ERROR, EXIT_OVER_BUDGET, print_table, say
 from inspector.core.display import shortened
 from inspector.core.errors import InputError, InspectorError
-from inspector.core.json_values import decode, parse_json
+from inspector.core.json_values import parse_json
 from inspector.core.limits import MAX_BODY_BYTES
+from inspector.core.notes import grouped
 from inspector.models.catalog import Entry, catalog, choose_model, resolve
 from inspector.models.loading import is_on_this_machine, start_loading
 from inspector.models.prices import dollars
 from inspector.models.progress import Progress
-from inspector.request.paste import Paste, check_size, read_paste
+from inspector.request.paste import Paste, read_file, read_paste, text_of
+from inspector.request.wrappings.literals import starts_one
 
 
 def run(options: Namespace) -> int:
@@ -35,21 +36,22 @@ def _count(options: Namespace) -> int:
         raise InputError(f"--template-args: {error}") from None
     if options.model is None and paste.model is None:
         raise InputError("The input names no model: add --model ID. `token-inspector models` lists them.")
-    entry = choose_model(paste.value, options.model)
+    entry = choose_model(paste.model, options.model)
     start_loading(entry)
     # These take a fifth of a second to import, which passes while the vocabulary compiles.
     from inspector.inspection.export import to_json
     from inspector.inspection.result import inspect
 
     _load(entry)
-    result = inspect(paste.value, entry, thinking=options.thinking, template_args=template_args, wire=paste.wire)
+    result = inspect(paste, entry, thinking=options.thinking, template_args=template_args)
     if options.json:
         print(to_json(result))
     elif options.command == "inspect":
         _print_breakdown(result)
     else:
         print(result.total)
-    for note in result.notes:
+    _say_reading(paste, options)
+    for note in grouped(result.notes):
         say(f"note: {note}")
     if options.max_tokens is not None and result.total > options.max_tokens:
         say(f"over budget: {result.total:,} tokens, and the limit is {options.max_tokens:,}")
@@ -75,12 +77,12 @@ def _print_breakdown(result: "inspector.Inspection") -> None:
         facts.append(f"{result.total / result.context_window:.2%} of the context window")
     if result.thinking:
         facts.append(f"thinking {result.thinking}")
-    print("\n" + ", ".join(facts))
+    print("\n" + ", ".join([*facts, f"read as {result.read_as}"]))
 
 
 def _compare(options: Namespace) -> int:
     paste = _read(options)
-    rows = inspector.compare(paste.value, options.model, thinking=options.thinking, wire=paste.wire)
+    rows = inspector.compare(paste, options.model, thinking=options.thinking)
     if options.json:
         kept = [{key: value for key, value in asdict(row).items() if value is not None} for row in rows]
         print(json.dumps([{"model": row["model"], "error": row["error"]} if "error" in row else row for row in kept]))
@@ -100,6 +102,7 @@ def _compare(options: Namespace) -> int:
             for row in rows
         ]
         print_table(("model", "tokens", "ratio", "overhead", "cost", "fits", ""), table, numeric=(1, 2, 3, 4))
+    _say_reading(paste, options)
     return 0 if any(row.error is None for row in rows) else EXIT_ERROR
 
 
@@ -131,13 +134,21 @@ def _pull(options: Namespace) -> int:
 
 
 def _read(options: Namespace) -> Paste:
-    try:
-        with nullcontext(sys.stdin.buffer) if options.file == "-" else open(options.file, "rb") as file:
-            data = file.read(MAX_BODY_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {options.file}: {error.strerror}") from None
-    check_size(len(data))
-    return read_paste(decode(data), options.read_as)
+    if options.file == "-":
+        return read_paste(text_of(sys.stdin.buffer.read(MAX_BODY_BYTES + 1)), options.read_as)
+    return read_file(options.file, options.read_as)
+
+
+def _say_reading(paste: Paste, options: Namespace) -> None:
+    if options.read_as == "auto" and _could_surprise(paste):
+        say(f"read as {paste.reading}; --as chooses another reading")
+
+
+def _could_surprise(paste: Paste) -> bool:
+    """Prose read as text surprises nobody, and nor does a bare body with a conversation."""
+    if isinstance(paste.value, str):
+        return starts_one(paste.value) and not paste.notes
+    return bool(paste.wrappings) or paste.wire in ("text", "prompt", "tools")
 
 
 def _load(entry: Entry) -> None:

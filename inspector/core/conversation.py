@@ -1,21 +1,45 @@
 """One conversation, whichever wire format it came in. Each piece keeps its path in the request as it was written."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from inspector.core.images import Image
 from inspector.core.notes import Note
 from inspector.core.paths import ROOT, JsonPath, path_of
-from inspector.core.tracing import trace
+from inspector.core.tracing import joined, trace
 
 Json = dict[str, Any]
+# Whose rules a count follows: those documented for the hosted models, or those of the model's maker.
+Rules = Literal["hosted", "maker"]
+
+
+class Reading(NamedTuple):
+    """How an input was read."""
+
+    wire: str = "text"
+    title: str = "Text"
+    wrappings: tuple[str, ...] = ()  # Innermost first.
+
+    def __str__(self) -> str:
+        return ", in ".join([self.title, *self.wrappings])
+
+
+@dataclass(slots=True)
+class Text:
+    """What is counted as it is, with no chat format."""
+
+    text: str
+    path: JsonPath | None = None
+    notes: list[Note] = field(default_factory=list)
+    reading: Reading = field(default_factory=Reading)
 
 
 class Part(NamedTuple):
     text: str
     path: JsonPath
+    is_reference: bool = False  # The text is the name of a deferred tool, which this part loads.
 
 
 class Tool(NamedTuple):
@@ -42,17 +66,24 @@ class Message:
     path: JsonPath
     parts: list[Part] = field(default_factory=list)
     images: list[tuple[int, Image]] = field(default_factory=list)  # Each after that many parts.
-    reasoning: Part | None = None
+    reasoning: list[Part] = field(default_factory=list)
+    reasoning_gap: str = "\n\n"
     calls: list[Call] = field(default_factory=list)
     call_id: Part | None = None
+    answers: JsonPath | None = None  # The call that this is the result of.
+    answers_unseen: bool = False  # That call is on the server, or is of a kind that is not counted.
     name: Part | None = None
     tools: list[Tool] = field(default_factory=list)
-    prefix: bool = False  # The reply continues this message.
+    prefix: bool = False  # The reply continues this message, which is the last.
     origins: list[JsonPath] = field(default_factory=list)  # Its blocks or items, where it is not simply all of `path`.
 
     @property
     def kind(self) -> str:
         return "tool_result" if self.role == "tool" else self.role
+
+    @property
+    def thought(self) -> str:
+        return joined(self.reasoning_gap, [part.text for part in self.reasoning])
 
 
 class Source(NamedTuple):
@@ -63,6 +94,7 @@ class Source(NamedTuple):
     value: Any
     message: Message | None
     optional: bool = False  # Leaving it out loses no content.
+    noun: str | None = None  # What to call it, where its kind would mislead.
 
 
 @dataclass(slots=True)
@@ -73,7 +105,10 @@ class Conversation:
     template_args: Json = field(default_factory=dict)
     response_format: Json | None = None
     response_format_path: JsonPath = ROOT / "response_format"
+    opens_reply: bool = True  # The prompt ends with the opener of the reply.
+    is_tool_list: bool = False  # Only the tools are the user's. The messages are those of `GREETING`.
     notes: list[Note] = field(default_factory=list)
+    reading: Reading = field(default_factory=Reading)
     sent_at: datetime = field(default_factory=datetime.now)  # For templates that print the time.
     is_traced: bool = False
 
@@ -81,33 +116,29 @@ class Conversation:
     def images(self) -> list[Image]:
         return [image for message in self.messages for _, image in message.images]
 
+    @property
+    def own_messages(self) -> list[Message]:
+        return [] if self.is_tool_list else self.messages
+
     def sources(self) -> Iterator[Source]:
         """Everything that `traced` labels, in the request's order."""
         for tool in self.tools:
             yield Source(tool.path, "tool_definition", tool.definition, None)
-        for message in self.messages:
-            for label in filter(None, (message.name, message.call_id)):
-                yield Source(label.path, message.kind, label.text, message, optional=True)
-            if message.reasoning:
-                yield Source(message.reasoning.path, "reasoning", message.reasoning.text, message)
-            for part in message.parts:
-                yield Source(part.path, message.kind, part.text, message)
-            for tool in message.tools:
-                yield Source(tool.path, "tool_definition", tool.definition, message)
-            for call in message.calls:
-                value = {"name": call.name, "arguments": call.arguments or {}}
-                yield Source(call.path, "tool_call", value, message)
+        for message in self.own_messages:
+            yield from _sources_of(message)
         if shape := self.response_format:
-            schema = {"json_schema": {"schema": response_schema(shape)}}
-            yield Source(self.response_format_path, "system", schema, None, optional="json_schema" not in shape)
+            wrapper = shape.get("json_schema")
+            described = {"description": wrapper.get("description")} if isinstance(wrapper, dict) else {}
+            value = {"json_schema": {"schema": response_schema(shape), **described}}
+            yield Source(self.response_format_path, "system", value, None, wrapper is None, "response format")
 
     def traced(self) -> "Conversation":
         """A copy whose values remember their paths through whatever a format does to them."""
-        return Conversation(
-            messages=[_traced_message(message) for message in self.messages],
+        return replace(
+            self,
+            messages=[_traced_message(message) for message in self.own_messages] or self.messages,
             tools=[_traced_tool(tool) for tool in self.tools],
             response_format=trace(self.response_format, (self.response_format_path,)),
-            sent_at=self.sent_at,
             is_traced=True,
         )
 
@@ -121,14 +152,33 @@ def response_schema(response_format: Json) -> Any:
     return wrapper.get("schema", wrapper) if isinstance(wrapper, dict) else wrapper
 
 
+def _sources_of(message: Message) -> Iterator[Source]:
+    if name := message.name:  # A result's name only repeats its call's.
+        yield Source(name.path, message.kind, name.text, message, message.role == "tool", "name")
+    if call_id := message.call_id:
+        yield Source(call_id.path, message.kind, call_id.text, message, optional=True)
+    for part in message.reasoning:
+        yield Source(part.path, "reasoning", part.text, message)
+    for part in message.parts:
+        yield Source(part.path, message.kind, part.text, message, part.is_reference)
+    for tool in message.tools:
+        yield Source(tool.path, "tool_definition", tool.definition, message)
+    for call in message.calls:
+        yield Source(call.path, "tool_call", {"name": call.name, "arguments": call.arguments or {}}, message)
+
+
 def _traced_message(message: Message) -> Message:
     return Message(
         message.role,
         message.path,
         parts=[_traced_part(part) for part in message.parts],
-        reasoning=message.reasoning and _traced_part(message.reasoning),
+        images=message.images,
+        reasoning=[_traced_part(part) for part in message.reasoning],
+        reasoning_gap=message.reasoning_gap,
         calls=[_traced_call(call) for call in message.calls],
         call_id=message.call_id and _traced_part(message.call_id),
+        answers=message.answers,
+        answers_unseen=message.answers_unseen,
         name=message.name and _traced_part(message.name),
         tools=[_traced_tool(tool) for tool in message.tools],
         prefix=message.prefix,
@@ -136,7 +186,7 @@ def _traced_message(message: Message) -> Message:
 
 
 def _traced_part(part: Part) -> Part:
-    return Part(trace(part.text, (part.path,)), part.path)
+    return Part(trace(part.text, (part.path,)), part.path, part.is_reference)
 
 
 def _traced_tool(tool: Tool) -> Tool:

@@ -9,6 +9,14 @@ class InputError(InspectorError, ValueError):
     """The text or request cannot be counted as it is."""
 
 
+class PlacedError(InputError):
+    """The input is broken at a place that an editor can mark. Lines and columns count from 1."""
+
+    def __init__(self, message: str, line: int = 1, column: int = 1) -> None:
+        super().__init__(message)
+        self.line, self.column = line, column
+
+
 class FieldError(InputError):
     """A field is missing or has the wrong type."""
 

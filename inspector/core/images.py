@@ -22,6 +22,7 @@ class Image:
     width: int | None = None
     height: int | None = None
     url: str = field(default="", repr=False)
+    detail: str | None = None  # As OpenAI's formats ask for it.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +35,12 @@ class CountedImage(Image):
     rows: int | None = None
 
 
-def read_image(url: str, path: JsonPath) -> Image:
+def read_image(url: str, path: JsonPath, detail: object = None) -> Image:
     """Read a link, a `data:` URL or bare base64."""
-    url = url.strip()
+    url, detail = url.strip(), detail.lower() if isinstance(detail, str) else None
     scheme = match[1].lower() if (match := _SCHEME.match(url)) else None
     if scheme in ("http", "https"):
-        return Image(path, url=url)
+        return Image(path, url=url, detail=detail)
     if scheme not in ("data", None):
         raise InputError(f"{path}: an image must be base64, a data: URL or an http(s) URL, not a {scheme}: URL")
     if scheme is None:
@@ -50,7 +51,7 @@ def read_image(url: str, path: JsonPath) -> Image:
         raise InputError(f"{path}: the image data is not valid base64") from None
     if size is None:
         raise InputError(f"{path}: the data is not a readable image ({', '.join(FILE_FORMATS)})")
-    return Image(path, *size, url)
+    return Image(path, *size, url, detail)
 
 
 def decode_data_url(url: str) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from inspector.core.conversation import Json
-from inspector.core.errors import FieldError, InputError
+from inspector.core.errors import FieldError, InputError, PlacedError
 from inspector.core.limits import MAX_NESTING
 from inspector.core.paths import JsonPath, path_of
 
@@ -21,6 +21,10 @@ _TYPE_NAMES = {
 }
 _SCALARS = (int, float, bool, type(None))
 _STRING_OR_MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|NaN|Infinity|[0-9]{4300,}|[0-9]+')
+
+
+class LimitError(json.JSONDecodeError):
+    """Well-formed, but past what JSON or we can hold."""
 
 
 def _refuse(constant: str) -> NoReturn:
@@ -46,9 +50,9 @@ def _unplaced_failure(text: str, start: int) -> json.JSONDecodeError:
         mark = match[0]
         depth += (mark in "[{") - (mark in "]}")
         if depth > MAX_NESTING:
-            return json.JSONDecodeError(f"Nesting deeper than {MAX_NESTING} levels", text, match.start())
+            return LimitError(f"Nesting deeper than {MAX_NESTING} levels", text, match.start())
         if mark in ("NaN", "Infinity") or (len(mark) >= 4300 and mark.isdigit()):
-            return json.JSONDecodeError(f"{mark[:20]} is not a number that JSON can hold", text, match.start())
+            return LimitError(f"{mark[:20]} is not a number that JSON can hold", text, match.start())
     return json.JSONDecodeError("Unreadable value", text, start)
 
 
@@ -62,8 +66,9 @@ def parse_json(text: str) -> Any:
     return value
 
 
-def broken_json(error: json.JSONDecodeError) -> InputError:
-    return InputError(f"Invalid JSON at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}")
+def broken_json(error: json.JSONDecodeError, advice: str = "") -> PlacedError:
+    message = f"Invalid JSON at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}"
+    return PlacedError(f"{message}. {advice}" if advice else message, error.lineno, error.colno)
 
 
 def decode(data: bytes) -> str:
@@ -112,11 +117,21 @@ def check(value: Any, path: str = "") -> None:
         problem, *keys = flaw.args
         place = path_of(*keys[::-1][:8])
         name = f"{path}.{place}" if path and place[:1] not in ("", "[") else path + place
-        raise InputError(f"{name or 'request'}{'…' if len(keys) > 8 else ''}: {problem}") from None
+        raise flaw.error(f"{name or 'request'}{'…' if len(keys) > 8 else ''}: {problem}") from None
 
 
 class _FlawError(Exception):
     """The problem, then the keys that lead to it, innermost first."""
+
+    error: type[InputError] = InputError
+
+
+class NotJsonError(InputError):
+    """A Python value that JSON does not have."""
+
+
+class _ForeignFlawError(_FlawError):
+    error = NotJsonError
 
 
 def _check(value: Any, levels: int) -> None:
@@ -143,4 +158,4 @@ def _check(value: Any, levels: int) -> None:
             flaw.args += (key,)
             raise
     elif not isinstance(value, _SCALARS):
-        raise _FlawError(f"{type(value).__name__} is not a JSON value")
+        raise _ForeignFlawError(f"{type(value).__name__} is not a JSON value")

@@ -23,11 +23,15 @@ class ChatFormat(ABC):
     controls: ClassVar[tuple[str, ...]] = ()  # The control tokens that its vocabulary must have.
 
     @abstractmethod
-    def render(self, conversation: Conversation, arguments: Json, opener: bool = True) -> Prompt:
-        """Lay the conversation out, ending with the opener of the reply unless told not to.
+    def render(self, conversation: Conversation, arguments: Json) -> Prompt:
+        """Lay the conversation out, ending with the opener of the reply if it `opens_reply`.
 
         Join text with `inspector.core.tracing.concat` or `+`, and a traced conversation gives a traced prompt.
         """
+
+    def reads_references(self, conversation: Conversation) -> bool:
+        """Whether a tool's result can load a deferred tool."""
+        return False
 
 
 def joined_system_note(message: Message) -> Note:

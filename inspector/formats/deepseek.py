@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Tool, response_schema
 from inspector.core.display import printable
@@ -73,7 +72,7 @@ _BILLING_HEADER = re.compile(r"x-anthropic-billing-header.*?(?:\n\s*|(?=You are)
 
 
 class DeepSeekV4(ChatFormat):
-    def render(self, conversation: Conversation, arguments: Json, opener: bool = True) -> Prompt:
+    def render(self, conversation: Conversation, arguments: Json) -> Prompt:
         effort = _effort(arguments)
         thinking = effort is not None
         tools, must_call = _offered(conversation.tools, arguments.get("tool_choice"))
@@ -91,20 +90,23 @@ class DeepSeekV4(ChatFormat):
         elif shape.get("type") == "json_schema":
             out += [JSON_SCHEMA, to_json(response_schema(shape))]
 
-        in_user_turn = continued = False
+        in_user_turn = False
         for message in turns:
             if message.role == "assistant":
-                continued = message.prefix and message is turns[-1]
-                out += _assistant_turn(message, thinking and (bool(tools) or continued), continued)
+                out += _assistant_turn(message, thinking and (bool(tools) or message.prefix), message.prefix)
             else:
                 text = _text(message)
                 out.append("\n\n" if in_user_turn else USER)
                 out += [text] if message.role == "user" else ["<tool_result>", text, "</tool_result>"]
             in_user_turn = message.role != "assistant"
-        if opener and not continued:
+        if conversation.opens_reply:
             out += [ASSISTANT, "<think>" if thinking else "</think>", OPEN_CALLS if must_call else ""]
         notes = [joined_system_note(message) for message in systems if message is not conversation.messages[0]]
         return Prompt(concat(out), notes)
+
+    def reads_references(self, conversation: Conversation) -> bool:
+        """It declares deferred tools like any others, and writes a reference as the tool's name."""
+        return True
 
 
 def _effort(arguments: Json) -> str | None:
@@ -134,15 +136,21 @@ def _in_call_order(messages: list[Message]) -> Iterator[Message]:
     """The turns, with each call's result in the order of the calls."""
     remaining = (message for message in messages if message.role != "system")
     for message in remaining:
-        if message.role == "tool":
+        if message.role == "tool" and not message.answers_unseen:
             raise FormatError(f"{message.path}: DeepSeek V4 needs a tool result to follow the call that it answers")
         yield message
         if message.role == "assistant" and message.calls:
-            results = {reply.call_id.text: reply for reply in islice(remaining, len(message.calls)) if reply.call_id}
+            results: list[Message] = []
+            while len(results) < len(message.calls) and (reply := next(remaining, None)) and reply.role == "tool":
+                if reply.answers_unseen:
+                    yield reply
+                else:
+                    results.append(reply)
+            by_call = {reply.answers: reply for reply in results}
             for call in message.calls:
-                if call.id not in results:
+                if call.path not in by_call:
                     raise FormatError(f"{call.path}: DeepSeek V4 needs each tool call to be followed by its own result")
-                yield results.pop(call.id)
+                yield by_call[call.path]
 
 
 def _text(message: Message) -> str:
@@ -167,7 +175,7 @@ def _assistant_turn(message: Message, keeps_reasoning: bool, continued: bool) ->
     text = _text(message)
     yield ASSISTANT
     if keeps_reasoning:
-        yield from ("<think>", message.reasoning.text if message.reasoning else "")
+        yield from ("<think>", message.thought)
     if text or not (continued and keeps_reasoning):
         yield from ("</think>", text)
     if message.calls:

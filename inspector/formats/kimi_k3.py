@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Tool, response_schema
 from inspector.core.display import printable
@@ -37,12 +37,13 @@ _spaced_json = json.JSONEncoder(ensure_ascii=False).encode
 _sorted_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
 
 Pieces = list[str]
+_CUT = Control("")  # Where a prefill ends.
 
 
 class KimiK3(ChatFormat):
     controls = (OPEN, CLOSE, SEP, END)
 
-    def render(self, conversation: Conversation, arguments: Json, opener: bool = True) -> Prompt:
+    def render(self, conversation: Conversation, arguments: Json) -> Prompt:
         thinking = bool(arguments.get("thinking", True))
         pieces = _declare(TOOLS, conversation.tools) if conversation.tools else []
         if thinking:
@@ -51,6 +52,8 @@ class KimiK3(ChatFormat):
                 raise FormatError(f"reasoning_effort: Kimi K3 takes none, low, high or max, not `{printable(effort)}`")
             pieces += _notice("thinking-effort", EFFORT.format(effort)) if effort else []
         pieces += _turns(conversation.messages, thinking)
+        if conversation.messages[-1].prefix:
+            return _prompt([*takewhile(lambda piece: piece is not _CUT, pieces)], conversation)
         if choice := TOOL_CHOICES.get(str(arguments.get("tool_choice"))):
             pieces += _notice("tool-choice", choice)
         shape = conversation.response_format or {}
@@ -61,9 +64,18 @@ class KimiK3(ChatFormat):
                 text += "\nThe JSON data must match the following schema:\n"
                 text += _fenced(derived(_sorted_json(schema), schema))
             pieces += _notice("response-format", text)
-        if opener:
+        if conversation.opens_reply:
             pieces += _open("message", role="assistant") + _open("think" if thinking else "response")
-        return Prompt(concat(pieces) if conversation.is_traced else "".join(pieces), pieces=pieces)
+        return _prompt(pieces, conversation)
+
+
+def _prompt(pieces: Pieces, conversation: Conversation) -> Prompt:
+    return Prompt(concat(pieces) if conversation.is_traced else "".join(pieces), pieces=pieces)
+
+
+def _texts(message: Message) -> Pieces:
+    texts = [part.text for part in message.parts]
+    return [*texts, _CUT] if message.prefix else texts
 
 
 def _open(tag: str, /, **attributes: str) -> Pieces:
@@ -102,13 +114,13 @@ def _turns(messages: list[Message], thinking: bool) -> Iterator[str]:
         if are_results:
             for result, name in _named_results([*run], calls, answered):
                 answered += 1
-                yield from _message([part.text for part in result.parts], role="tool", tool=name, index=str(answered))
+                yield from _message(_texts(result), role="tool", tool=name, index=str(answered))
             continue
         for message in run:
             if message.role == "system" and message.tools:
                 yield from _declare(LATER_TOOLS, message.tools)
                 continue
-            body = [part.text for part in message.parts]
+            body = _texts(message)
             if message.role == "assistant":
                 calls, answered = message.calls, 0
                 body = _reply(message, body, thinking)
@@ -125,13 +137,18 @@ def _named_results(results: list[Message], calls: list[Call], answered: int) -> 
             yield results[index], calls[position].name
         return
     for position, result in enumerate(results, answered):
-        if not result.name and position >= len(calls):
+        if result.name:
+            yield result, result.name.text
+        elif result.answers_unseen:
+            yield result, ""  # Its tool's name is not in the request.
+        elif position < len(calls):
+            yield result, calls[position].name
+        else:
             raise FormatError(f"{result.path}: Kimi K3 needs a tool result to have a `name`, or a call before it")
-        yield result, result.name.text if result.name else calls[position].name
 
 
 def _reply(message: Message, content: Pieces, thinking: bool) -> Pieces:
-    reasoning = [message.reasoning.text] if message.reasoning and message.reasoning.text.strip() else []
+    reasoning = [message.thought] if message.reasoning and message.thought.strip() else []
     pieces = (_element("think", reasoning) if thinking else []) + _element("response", content)
     calls = [
         piece

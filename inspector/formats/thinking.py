@@ -11,6 +11,13 @@ MODES = ("off", "on", "adaptive", "low", "medium", "high", "max")
 # For a model that the catalog has no switches for: the names in common use.
 _OFF: Json = {"enable_thinking": False, "thinking": False}
 _ON: Json = {"enable_thinking": True, "thinking": True}
+# Each template has its own name for keeping the reasoning of earlier turns.
+_KEEP_ALL: Json = {
+    "preserve_thinking": True,
+    "keep_all_reasoning": True,
+    "clear_thinking": False,
+    "truncate_history_thinking": False,
+}
 _EFFORTS = {level: _ON | {"reasoning_effort": level} for level in ("low", "medium", "high")}
 
 
@@ -60,6 +67,8 @@ class Thinking:
         thinking = arguments.pop("thinking", None)
         if isinstance(thinking, dict):
             arguments |= {"reasoning_effort" if key == "effort" else key: thinking[key] for key in thinking}
+            if arguments.pop("keep", None) == "all":
+                arguments = _KEEP_ALL | arguments
             kind = arguments.pop("type", None)
             thinking = kind if kind in (None, "adaptive") else kind != "disabled"
         arguments = {key: value for key, value in arguments.items() if value is not None}

@@ -17,9 +17,10 @@ from inspector.inspection.attribution import Attribution
 from inspector.inspection.segments import OVERHEAD, Segment
 from inspector.vocabulary.boundaries import Boundaries
 from inspector.vocabulary.kimi import KimiVocabulary
+from inspector.vocabulary.vocabulary import Vocabulary
 
 _NAMES = {
-    "system": "system text",
+    "system": "system message",
     "user": "user text",
     "assistant": "assistant text",
     "reasoning": "reasoning",
@@ -31,19 +32,32 @@ _NAMES = {
 _SCHEMA_SYNTAX = frozenset({"type", "required", "strict", "additionalProperties", "$schema", "$ref"})
 
 
+def measured(notes: Iterable[Note], vocabulary: Vocabulary) -> Iterator[Note]:
+    """Give the tokens of the text that each note says was not counted."""
+    for note in notes:
+        yield Note(note.kind, note.path, note.gist, len(vocabulary.encode(note.text))) if note.text else note
+
+
 def dropped(attribution: Attribution) -> Iterator[Note]:
     if not attribution.is_complete:
         yield Note("untraced", None, "Part of the prompt could not be traced to its source. The total is still exact.")
     for source in attribution.sources.values():
         if source.optional or (isinstance(source.value, str) and not source.value.strip()):
             continue
-        name = _NAMES[source.kind]
         is_there = source.path in attribution.spans_by_path
-        loss = _loss(source, attribution) if is_there else f"this {name}"
-        if loss and attribution.is_complete:
-            yield Note("dropped", source.path, f"the format leaves out {loss}")
-        elif loss:
+        loss = _loss(source, attribution) if is_there else f"this {_noun(source)}"
+        if not loss:
+            continue
+        if not attribution.is_complete:
             yield Note("untraced", source.path, f"{loss} is either left out or in the untraced text")
+        elif not is_there and source.kind == "tool_definition" and source.value["function"].get("defer_loading"):
+            yield Note("omitted", source.path, "this tool is deferred, and no result has loaded it")
+        else:
+            yield Note("dropped", source.path, f"the format leaves out {loss}")
+
+
+def _noun(source: Source) -> str:
+    return source.noun or _NAMES[source.kind]
 
 
 def _loss(source: Source, attribution: Attribution) -> str | None:
@@ -55,13 +69,13 @@ def _loss(source: Source, attribution: Attribution) -> str | None:
         if kept >= len(value) or value.strip() in prompt[max(0, start - len(value)) : end + len(value)]:
             return None
         lost = len("".join(value.split())) - sum(len("".join(prompt[start:end].split())) for start, end, _ in spans)
-        return f"{lost:,} characters of this {_NAMES[source.kind]}" if lost > 0 else None
+        return f"{lost:,} characters of this {_noun(source)}" if lost > 0 else None
     seen = {label for _, _, label in spans}
     unseen = _unseen(value, (source.path,), seen, is_schema=source.kind != "tool_call")
     # A template may write a field's name or value itself, as Kimi's call ids hold the function's name.
     missing = [label for label, text in unseen if prompt.find(text, start, min(end, start + 100_000)) < 0]
     fields = [".".join(printable(key) for key in label[1:][-2:]) for label in missing]
-    return f"{_some(fields)} of this {_NAMES[source.kind]}" if fields else None
+    return f"{_some(fields)} of this {_noun(source)}" if fields else None
 
 
 def _unseen(value: Any, label: Label, seen: set[Label], is_schema: bool) -> Iterator[tuple[Label, str]]:
@@ -127,7 +141,7 @@ def controls(encoded: Encoded, segments: list[Segment], attribution: Attribution
         for owner, id in dict.fromkeys(zip(owners.tolist(), encoded.ids[places].tolist(), strict=True)):
             segment = segments[owner]
             if segment.kind == "text":
-                found[None].append(vocabulary.added[id])
+                found[segment.path].append(vocabulary.added[id])
             elif attribution and segment.path and (typed := _typed([vocabulary.added[id]], segment.path, attribution)):
                 found[segment.path] += typed
     for path, tokens in found.items():

@@ -16,11 +16,14 @@ def to_json(inspection: Inspection) -> str:
     whole: dict[str, Any] = {
         "model": inspection.model,
         "total": inspection.total,
+        "read_as": inspection.read_as,
         "thinking": inspection.thinking,
         "context_window": inspection.context_window,
         "cost": inspection.cost,
         "price": asdict(inspection.price),
-        "notes": [{"kind": note.kind, "path": note.path, "message": note.message} for note in inspection.notes],
+        "notes": [
+            {name: getattr(note, name) for name in ("kind", "path", "message", "tokens")} for note in inspection.notes
+        ],
         "images": [{name: getattr(image, name) for name in _IMAGE_FIELDS} for image in inspection.images],
         "segments": [segment._asdict() for segment in inspection.segments],
         "prompt": inspection.prompt,

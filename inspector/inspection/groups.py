@@ -41,15 +41,14 @@ def by_tool(inspection: Inspection) -> list[Group]:
     if conversation is None:
         return []
     names: dict[str | None, str | None] = {tool.path: tool.function["name"] for tool in conversation.tools}
-    called: dict[str | None, str] = {}
     for message in conversation.messages:
         names |= {tool.path: tool.function["name"] for tool in message.tools}
         names |= {call.path: call.name for call in message.calls}
-        called |= {call.id: call.name for call in message.calls}
-        if message.call_id:
-            paths = [part.path for part in (message.call_id, *message.parts)]
-            paths += [image.path for _, image in message.images]
-            names |= dict.fromkeys(paths, called.get(message.call_id.text))
+        if message.role == "tool":
+            own = [part.path for part in (message.call_id, message.name, *message.parts) if part]
+            own += [image.path for _, image in message.images]
+            called = names.get(message.answers) or (message.name and message.name.text)
+            names |= dict.fromkeys(own, called or "results of unknown tools")
     return _grouped(inspection, lambda segment: names.get(segment.path))
 
 

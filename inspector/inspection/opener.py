@@ -1,23 +1,28 @@
 """Where the opener of the reply starts: the place where a prompt parts from one rendered without it."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from inspector.core.conversation import GREETING, Conversation
 from inspector.core.errors import FormatError, RunawayTemplateError
 from inspector.counting import Encoded
 
+_CLOSED_GREETING = replace(GREETING, opens_reply=False)
+
 
 def opener_start(encoded: Encoded, conversation: Conversation, tail: int) -> int:
     """Nothing from `tail` on came from the request. With no opener, the answer is the prompt's length."""
     prompt, render = encoded.prompt.text, encoded.model.chat_format.render
+    if not conversation.opens_reply:
+        return len(prompt)
     # After a user's turn the opener is the same in any conversation, so a tiny one saves a second long render.
     with suppress(FormatError, RunawayTemplateError):
         if conversation.messages[-1].role == "user":
-            whole, without = (render(GREETING, encoded.arguments, opener).text for opener in (True, False))
+            whole, without = (render(each, encoded.arguments).text for each in (GREETING, _CLOSED_GREETING))
             if len(whole) > len(without) and whole.startswith(without) and prompt.endswith(whole[len(without) :], tail):
                 return len(prompt) - len(whole) + len(without)
     with suppress(FormatError, RunawayTemplateError):
-        without = render(conversation, encoded.arguments, opener=False).text
+        without = render(replace(conversation, opens_reply=False), encoded.arguments).text
         if prompt.startswith(without):
             return max(tail, len(without))
         if without.startswith(prompt[:tail]):

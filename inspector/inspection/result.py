@@ -3,17 +3,16 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from inspector.core.conversation import Conversation, Json
+from inspector.core.conversation import Conversation, Json, Reading
 from inspector.core.images import CountedImage
 from inspector.core.notes import Note
-from inspector.counting import Encoded, encode
+from inspector.counting import Encoded, encode_input
 from inspector.inspection import audit
 from inspector.inspection.attribution import Attribution
-from inspector.inspection.segments import OVERHEAD, Segment, cut
-from inspector.models.catalog import Entry, ModelName, choose_model
-from inspector.models.loading import load
+from inspector.inspection.segments import OVERHEAD, Segment, cut, excerpt
+from inspector.models.catalog import Entry, ModelName
 from inspector.models.prices import Price, Rates, price_of
-from inspector.request.recognise import Input, read
+from inspector.request.paste import Input, offer_of_request
 from inspector.vocabulary.boundaries import Boundaries, find_boundaries
 from inspector.vocabulary.vocabulary import Ids
 
@@ -23,9 +22,11 @@ class Inspection:
     """A count with its working. It is a plain value: it can be pickled, and it keeps no model in memory."""
 
     entry: Entry
+    context_window: int | None
     total: int
     prompt: str
     thinking: str | None
+    reading: Reading
     segments: list[Segment] = field(hash=False)
     images: list[CountedImage] = field(hash=False)
     notes: list[Note] = field(hash=False)
@@ -40,8 +41,9 @@ class Inspection:
         return self.entry.id
 
     @property
-    def context_window(self) -> int | None:
-        return self.entry.context
+    def read_as(self) -> str:
+        """How the input was read, such as `Chat Completions, in a curl command`."""
+        return str(self.reading)
 
     @cached_property
     def ids(self) -> list[int]:
@@ -81,7 +83,8 @@ def inspect(
     """Count as `count` does, and trace every token to its source.
 
     Args:
-        input: A str is text, a dict is a request body, and a list is a bare `messages` array.
+        input: A str is text, a dict is a request body, and a list is a bare array of messages or tools. The SDKs' own
+            objects may stand inside them. A `pathlib.Path` is read as the command line reads a file.
         model: A catalog name, a Hub repo or a folder. The default is the body's own `model`.
         thinking: True, False or a mode. It wins over the body's own settings.
         template_args: Other variables for the chat template.
@@ -90,34 +93,43 @@ def inspect(
     Raises:
         InspectorError: The input is bad, or the model cannot be had.
     """
-    return explain(encode(read(input, wire), load(choose_model(input, model)), thinking, template_args))
+    encoded = encode_input(input, model, thinking, template_args, wire)
+    if isinstance(input, str) and wire is None:
+        offer = offer_of_request(input, "give it as a dict, or as a pathlib.Path")
+        encoded = encoded._replace(notes=[*encoded.notes, *offer])
+    return explain(encoded)
 
 
 def explain(encoded: Encoded) -> Inspection:
     """Work out where each token of `encoded` came from, and what was lost on the way."""
-    model, conversation, prompt = encoded.model, encoded.conversation, encoded.prompt.text
+    model, content, prompt, ids = encoded.model, encoded.content, encoded.prompt.text, encoded.ids
     data = prompt.encode()
-    boundaries = find_boundaries(model.vocabulary, prompt, data, encoded.ids)
-    notes = [*model.notes, *encoded.notes]
-    if conversation:
-        attribution = Attribution(encoded, conversation)
-        segments = cut(conversation, attribution, boundaries, encoded.images)
+    boundaries = find_boundaries(model.vocabulary, prompt, data, ids)
+    notes = [*model.notes, *audit.measured(encoded.notes, model.vocabulary)]
+    if isinstance(content, Conversation):
+        conversation, attribution = content, Attribution(encoded, content)
+        segments = cut(content, attribution, boundaries, encoded.images)
         notes += audit.dropped(attribution)
         notes += audit.moved(attribution, encoded.notes)
     else:
-        attribution = None
-        segments = [Segment("text", None, prompt, encoded.total, 0)] if prompt else []
+        conversation, attribution = None, None
+        segments = [Segment("text", content.path, prompt, encoded.total, 0)] if prompt else []
     notes += audit.controls(encoded, segments, attribution)
     notes += audit.unspelled(encoded, segments, boundaries, data)
+    if (added := encoded.added) is not None:
+        segments, boundaries = excerpt(segments, boundaries, added)
+        prompt, ids = "".join(segment.text for segment in segments), ids[added.start : added.stop]
     return Inspection(
         entry=model.entry,
+        context_window=model.context,
         total=encoded.total,
         prompt=prompt,
         thinking=model.thinking.mode_of(encoded.arguments) if conversation else None,
+        reading=content.reading,
         segments=segments,
         images=[*encoded.images],
         notes=notes,
-        id_array=encoded.ids,
+        id_array=ids,
         boundaries=boundaries,
         conversation=conversation,
         arguments=encoded.arguments,

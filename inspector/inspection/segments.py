@@ -37,6 +37,21 @@ def cut(
     ]
 
 
+def excerpt(segments: list[Segment], boundaries: Boundaries, tokens: range) -> tuple[list[Segment], Boundaries]:
+    """The segments and boundaries of only those `tokens`, in a prompt with no images."""
+    starts, ends = boundaries.starts[tokens.start : tokens.stop], boundaries.ends[tokens.start : tokens.stop]
+    low, high = (int(starts[0]), int(ends[-1])) if tokens else (0, 0)
+    kept, offset = [], 0
+    for segment in segments:
+        data = segment.text.encode()
+        text = data[max(0, low - offset) : max(0, high - offset)].decode(errors="ignore")
+        first, last = max(segment.first_token, tokens.start), min(segment.first_token + segment.tokens, tokens.stop)
+        if text or last > first:
+            kept.append(segment._replace(text=text, tokens=max(0, last - first), first_token=first - tokens.start))
+        offset += len(data)
+    return kept, Boundaries(starts - low, ends - low, boundaries.verbatim)
+
+
 def _token_cuts(stretches: list[Stretch], texts: list[str], boundaries: Boundaries) -> list[int]:
     """Each stretch's first token, then the number of tokens. One that lies across a cut goes to the content."""
     ends = np.cumsum([len(text) if text.isascii() else len(text.encode()) for text in texts], dtype=np.int64)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from inspector.core import settings
+from inspector.core.conversation import Rules
 from inspector.core.errors import InputError, InspectorError, UnknownModelError
 from inspector.formats import CHAT_FORMATS
 from inspector.formats.image_rules import IMAGE_RULES
@@ -35,6 +36,7 @@ class Entry:
     images: str = "hosted"
     context: int | None = None
     served: bool = True
+    rules: Rules = "hosted"
     price: dict[str, Any] = field(default_factory=dict, hash=False)
     thinking: dict[str, dict[str, Any]] = field(default_factory=dict, hash=False)
     tested: str = ""
@@ -74,12 +76,11 @@ def resolve(name: ModelName) -> Entry:
     raise _unknown(str(name), "Name a catalog model, a Hub repo as org/name, or a folder.")
 
 
-def choose_model(input: object, model: ModelName | None) -> Entry:
-    """The caller's model, or else the body's own, which can only be one that we know."""
+def choose_model(name: str | None, model: ModelName | None) -> Entry:
+    """The caller's `model`, or else the one of the body's own `name`, which can only be one that we know."""
     if model is not None:
         return resolve(model)
-    name = input.get("model") if isinstance(input, dict) else None
-    if not isinstance(name, str):
+    if name is None:
         raise InputError("No model is named: give one, or a body with a `model`")
     if entry := known(name):
         return entry

@@ -1,6 +1,8 @@
 """A model's tokenizer and template files: which they are, and what they say."""
 
 import json
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,10 +11,11 @@ from inspector.formats import CHAT_FORMATS
 from inspector.models.catalog import Entry
 from inspector.vocabulary import VOCABULARIES
 
-CONFIGS = ("special_tokens_map.json", "tokenizer_config.json")
 TEMPLATES = {"default": "chat_template.jinja", "tool_use": "additional_chat_templates/tool_use.jinja"}
-PROCESSOR_TEMPLATE = "chat_template.json"
-COMPANIONS = (*CONFIGS, *TEMPLATES.values(), PROCESSOR_TEMPLATE)
+MODEL_CONFIG, TOKENIZER_CONFIG, PROCESSOR_TEMPLATE = "config.json", "tokenizer_config.json", "chat_template.json"
+TOKEN_MAP, ADDED_TOKENS = "special_tokens_map.json", "added_tokens.json"
+COMPANIONS = (MODEL_CONFIG, TOKENIZER_CONFIG, TOKEN_MAP, ADDED_TOKENS, *TEMPLATES.values(), PROCESSOR_TEMPLATE)
+_WINDOW_KEYS = ("max_position_embeddings", "n_positions", "max_seq_len", "seq_length", "max_sequence_length")
 
 
 def local_folder(entry: Entry) -> Path | None:
@@ -60,21 +63,43 @@ def _kimi_format(folder: Path) -> str:
 
 def has_companions(entry: Entry, folder: Path) -> bool:
     """Whether the files that the model needs beside its vocabulary are there."""
-    if entry.vocabulary and VOCABULARIES[entry.vocabulary].needs_config and not read_config(folder):
+    if entry.vocabulary and VOCABULARIES[entry.vocabulary].needs_config and not (folder / TOKENIZER_CONFIG).is_file():
+        return False
+    if not entry.vocabulary and not (folder / MODEL_CONFIG).is_file():
         return False
     kind = CHAT_FORMATS[entry.format]
     return not (kind and kind.needs_template) or bool(read_templates(folder, read_config(folder)))
 
 
+def stamp(entry: Entry) -> tuple[object, ...]:
+    """It changes when a local file of a model that the catalog does not describe is edited."""
+    if entry.vocabulary or (folder := local_folder(entry)) is None:
+        return ()
+    found = []
+    for name in (*COMPANIONS, *vocabulary_files(entry)):
+        with suppress(OSError):
+            status = os.stat(f"{folder}/{name}")
+            found.append((name, status.st_mtime_ns, status.st_size))
+    return tuple(found)
+
+
 def read_config(folder: Path) -> dict[str, Any]:
-    config: dict[str, Any] = {}
-    for name in (PROCESSOR_TEMPLATE, *CONFIGS):
-        if (folder / name).is_file():
-            try:
-                config |= json.loads((folder / name).read_bytes())
-            except (ValueError, TypeError) as error:
-                raise ValueError(f"{name}: {error}") from None
-    return config
+    """The tokenizer's settings, merged as `AutoTokenizer` merges them, with the model's type and context window."""
+    config = _read_json(folder / PROCESSOR_TEMPLATE) | _read_json(folder / TOKENIZER_CONFIG)
+    if "added_tokens_decoder" not in config:  # Only then are the two older files read.
+        config |= _read_json(folder / TOKEN_MAP)
+        config["older_added_tokens"] = _read_json(folder / ADDED_TOKENS)
+    model = _read_json(folder / MODEL_CONFIG)
+    text_model = model | (model.get("text_config") or {})
+    window = next((text_model[key] for key in _WINDOW_KEYS if type(text_model.get(key)) is int), None)
+    return config | {"model_type": model.get("model_type"), "context": window}
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        return {**json.loads(path.read_bytes())} if path.is_file() else {}
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"{path.name}: {error}") from None
 
 
 def read_templates(folder: Path, config: dict[str, Any]) -> dict[str, str]:
@@ -86,12 +111,3 @@ def read_templates(folder: Path, config: dict[str, Any]) -> dict[str, str]:
     if isinstance(listed, list):
         return {item["name"]: item["template"] for item in listed}
     return {"default": listed} if isinstance(listed, str) else dict(listed)
-
-
-def special_tokens(config: dict[str, Any]) -> dict[str, str]:
-    """The named tokens, such as `bos_token`, that a template gets as variables."""
-    named = {key: token for key, token in config.items() if key.endswith("_token")}
-    if isinstance(extra := config.get("extra_special_tokens"), dict):
-        named |= extra
-    texts = {key: token.get("content") if isinstance(token, dict) else token for key, token in named.items()}
-    return {key: text for key, text in texts.items() if isinstance(text, str)}

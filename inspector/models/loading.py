@@ -15,7 +15,7 @@ from inspector.core.forks import after_fork
 from inspector.core.notes import Note
 from inspector.models.background import in_background
 from inspector.models.catalog import Entry
-from inspector.models.files import local_folder, parts_of, vocabulary_file
+from inspector.models.files import local_folder, parts_of, read_config, stamp, vocabulary_file
 from inspector.models.progress import Progress
 from inspector.vocabulary import VOCABULARIES
 from inspector.vocabulary.engine import load_engine
@@ -30,6 +30,7 @@ _DAMAGE = (OSError, ValueError, TypeError, KeyError, AttributeError)
 class Loading:
     def __init__(self, entry: Entry) -> None:
         self.progress = Progress()
+        self.stamp = stamp(entry)
         self.failed_at: float | None = None
         self.future = in_background(lambda: self._load(entry))
 
@@ -39,6 +40,9 @@ class Loading:
         if isinstance(error := self.future.exception(), ModelUnavailableError):
             raise ModelUnavailableError(*error.args)  # A fresh one: a shared one would gather every caller's frames.
         return self.future.result()
+
+    def may_retry(self, at_once: bool) -> bool:
+        return self.failed_at is not None and (at_once or time.monotonic() > self.failed_at + RETRY_SECONDS)
 
     def _load(self, entry: Entry) -> Model:
         try:
@@ -64,7 +68,7 @@ def start_loading(entry: Entry, retry_now: bool = False) -> Loading:
     key = entry, settings.models_folder()
     with _lock:
         loading = _loadings.get(key)
-        if not loading or (loading.failed_at and (retry_now or time.monotonic() > loading.failed_at + RETRY_SECONDS)):
+        if not loading or loading.may_retry(retry_now) or loading.stamp != stamp(entry):
             loading = _loadings[key] = Loading(entry)
         return loading
 
@@ -84,10 +88,11 @@ def is_on_this_machine(entry: Entry) -> bool:
 def _build(entry: Entry, folder: Path) -> Model:
     parts = parts_of(entry, folder)
     kind = VOCABULARIES[parts.vocabulary]
-    engine = load_engine(folder / kind.file, kind.pattern)
+    config = read_config(folder)
+    engine = load_engine(folder / kind.file, kind, config)
     from inspector.models.model import build  # After compiling, which leaves the GIL free for the caller's imports.
 
-    return build(entry, parts, folder, engine)
+    return build(entry, parts, folder, config, engine)
 
 
 def _from_folder(entry: Entry, folder: Path) -> Model:

@@ -16,6 +16,7 @@ from inspector.formats.thinking import Thinking
 from inspector.models import files
 from inspector.models.catalog import Entry
 from inspector.vocabulary import VOCABULARIES
+from inspector.vocabulary.adjustments import named_tokens
 from inspector.vocabulary.engine import Engine
 from inspector.vocabulary.vocabulary import Vocabulary
 
@@ -25,6 +26,7 @@ class Model:
     entry: Entry
     vocabulary: Vocabulary
     format: ChatFormat | None
+    context: int | None = None
     notes: list[Note] = field(default_factory=list)
 
     @property
@@ -42,14 +44,16 @@ class Model:
         return IMAGE_RULES[self.entry.images]
 
 
-def build(entry: Entry, parts: files.Parts, folder: Path, engine: Engine) -> Model:
-    config = files.read_config(folder)
+def build(entry: Entry, parts: files.Parts, folder: Path, config: dict[str, Any], engine: Engine) -> Model:
     vocabulary = resolve_name(VOCABULARIES[parts.vocabulary].home)(engine, config)
     chat_format = _chat_format(parts.format, folder, config)
     if chat_format and (missing := set(chat_format.controls) - set(vocabulary.added.values())):
         raise ValueError(f"the vocabulary lacks {min(missing)}, which the {parts.format} format needs")
     notes = [Note("model", None, entry.caveat)] if entry.caveat else []
-    return Model(entry, vocabulary, chat_format, notes)
+    if engine.doubtful_setting and not entry.vocabulary:
+        doubt = f"We follow tokenizer.json. `AutoTokenizer` may rebuild it because of `{engine.doubtful_setting}`"
+        notes.append(Note("model", None, f"{doubt}, and then count some text differently."))
+    return Model(entry, vocabulary, chat_format, entry.context or config["context"], notes)
 
 
 def _chat_format(name: str, folder: Path, config: dict[str, Any]) -> ChatFormat | None:
@@ -59,4 +63,4 @@ def _chat_format(name: str, folder: Path, config: dict[str, Any]) -> ChatFormat 
     if not kind.needs_template:
         return make()
     templates = files.read_templates(folder, config)
-    return make(templates, files.special_tokens(config)) if templates else None
+    return make(templates, named_tokens(config)) if templates else None

@@ -1,63 +1,111 @@
-"""What people paste or upload: text, a body, a bare array, a curl command, or any of those in a Markdown fence."""
+"""What people paste, upload or pass: text, or a request in any wrapping."""
 
-import json
+import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from inspector.core.conversation import Conversation, Reading, Rules, Text
+from inspector.core.display import printable
 from inspector.core.errors import InputError, TooLargeError
-from inspector.core.json_values import broken_json, parse_prefix
+from inspector.core.json_values import decode
 from inspector.core.limits import MAX_BODY_BYTES
-from inspector.request.curl import read_curl
-from inspector.request.recognise import Input, as_body, recognise
+from inspector.core.notes import Note
+from inspector.request import binary
+from inspector.request.leftovers import SETTINGS, holds_text
+from inspector.request.recognise import Value, as_body, foreign_fields, read, reading_of, recognise
+from inspector.request.signs import first_turn_or_tool
 from inspector.request.wires import WIRES
-
-_FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w+ -]*$", re.MULTILINE)
-_BLANK = re.compile(r"[\s\ufeff]*")
-_COMMENTS = re.compile(r"(?:(?://|#).*+\s*+|/\*(?s:.*?)\*/\s*+)*+")
-_BETWEEN_VALUES = re.compile(r"[\s,;]*")
-_JSON_START = re.compile(r"""\{\s*(?:["'“/]|\w+\s*:)|\[\s*[{/]|"(?:model|messages)"\s*:""")
-_REQUEST_KEY = re.compile(r"""["'“{,\s](?:messages["'”]?\s*:|role["'”]?\s*:\s*["'“](?:system|developer|user|assis))""")
-_MODEL_KEY = re.compile(r'"model"\s*:')
-_INPUT_KEY = re.compile(r'"(?:input|instructions|text)"\s*:')
+from inspector.request.wrappings import unwrap
 
 
 @dataclass(frozen=True, eq=False)
 class Paste:
     """It equals only itself: bodies that differ in key order, or in 1 and 1.0, are equal to Python."""
 
-    value: Input
-    wire: str
+    value: Value
+    wire: str | None  # None if the value's own marks are still to decide.
     model: str | None = None  # The body's own.
+    wrappings: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def reading(self) -> Reading:
+        return self._wrapped(reading_of(self.value, self.wire or "text"))
+
+    def read(self, rules: Rules = "hosted") -> Text | Conversation:
+        content = read(self.value, self.wire, rules)
+        content.notes += self.notes
+        content.reading = self._wrapped(content.reading)
+        return content
+
+    def _wrapped(self, reading: Reading) -> Reading:
+        return reading._replace(wrappings=(*reading.wrappings, *self.wrappings))
+
+
+Input = Value | tuple[Any, ...] | os.PathLike[str] | Paste
+
+
+def as_paste(input: Input, wire: str | None = None) -> Paste:
+    """What a program passes. A str is text, and a path is read as the command line reads a file."""
+    if isinstance(input, Paste):
+        return input if wire is None else replace(input, wire=wire)
+    if isinstance(input, os.PathLike):
+        return read_file(input, wire or "auto")
+    if isinstance(input, dict) and wire is None:
+        _refuse_other_json(input)
+    return Paste([*input] if isinstance(input, tuple) else input, wire, _own_model(input))
+
+
+def read_file(path: str | os.PathLike[str], read_as: str = "auto") -> Paste:
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MAX_BODY_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}") from None
+    return read_paste(text_of(data), read_as)
+
+
+def text_of(data: bytes) -> str:
+    """The text of a file. One that is not text is refused by name."""
+    check_size(len(data))
+    try:
+        text = decode(data)
+    except InputError:
+        binary.refuse_known(data)
+        raise
+    if b"\0" in data[:8192] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        binary.refuse_known(data)
+    return text
 
 
 def read_paste(text: str, read_as: str = "auto") -> Paste:
-    """Recognise a request, or take the text exactly as it is."""
+    """Recognise a request, or take the text exactly as it is. `read_as` is `auto`, `request` or a wire format."""
     check_size(len(text) if text.isascii() else len(text.encode(errors="replace")))
     if read_as == "text":
         return Paste(text, "text")
-    # JSON holds no raw line end in a string, so this changes no request.
-    source, endpoint = _unfenced(text.replace("\r\n", "\n").replace("\r", "\n")), None
-    if curl := read_curl(source):
-        source = "\n".join(curl.bodies)
-        endpoint = next((name for name, wire in WIRES.items() if wire.url and wire.url in curl.url), None)
-    start = _skip(_BLANK, source, 0)
-    if read_as == "auto" and not curl and not _JSON_START.match(source, _skip(_COMMENTS, source, start)):
-        return Paste(text, "text")
-    try:
-        value = _one_value(source, start)
-    except json.JSONDecodeError as error:
-        if read_as == "auto" and not _plainly_a_request(source):
-            return Paste(text, "text")
-        place = " (in the body of the curl command)" if curl else ""
-        raise InputError(f"{broken_json(error)}{place}. Mend it, or read it as text.") from None
-    if read_as == "auto" and not _is_request(value):
-        return Paste(text, "text")
-    if isinstance(value, str):
+    binary.refuse_pasted(text)
+    found = unwrap(text, insist=read_as != "auto")
+    if found is None:
+        return Paste(text, "text", notes=offer_of_request(text, "read it as a request"))
+    if not isinstance(found.value, dict | list):
         raise InputError("A request must be a JSON object, or an array of messages")
-    body = as_body(value)
-    wire = (endpoint or recognise(body)) if read_as == "auto" or read_as == "request" else read_as
-    return Paste(value, wire, body["model"] if isinstance(body.get("model"), str) else None)
+    wire = _wire_of(as_body(found.value), found.url) if read_as in ("auto", "request") else read_as
+    return Paste(found.value, wire, _own_model(found.value) or _model_in(found.url), found.wrappings)
+
+
+def offer_of_request(text: str, how: str) -> tuple[Note, ...]:
+    """A note for a text that seems to hold a request."""
+    if (place := first_turn_or_tool(text)) is None:
+        return ()
+    line = text.count("\n", 0, place) + 1
+    return (
+        Note(
+            "reading",
+            None,
+            f"Counted as text, but line {line:,} looks like part of a request. To count only that, {how}.",
+        ),
+    )
 
 
 def check_size(size: int) -> None:
@@ -65,53 +113,31 @@ def check_size(size: int) -> None:
         raise TooLargeError(f"The input is over the limit of {MAX_BODY_BYTES // 2**20} MiB")
 
 
-def _unfenced(text: str) -> str:
-    """Blank out the fences around a paste, so that lines and columns stay as the user sees them."""
-    fenced = text.startswith(("```", "~~~"), _skip(_BLANK, text, 0))
-    return _FENCE.sub("", text.lstrip("\ufeff")) if fenced else text
+def _wire_of(body: dict[str, Any], url: str) -> str:
+    """The address settles what the marks leave open."""
+    for wire in WIRES.values():
+        if wire.url and re.search(wire.url, url) and wire.holds(body) and not any(foreign_fields(body, wire.name)):
+            return wire.name
+    return recognise(body)
 
 
-def _one_value(source: str, start: int) -> Any:
-    value, end = parse_prefix(source, start)
-    rest = _skip(_BETWEEN_VALUES, source, end)
-    more = rest < len(source)
-    if more and _is_message(value):
-        raise InputError("These are loose messages. Put them in one JSON array to count them as a conversation.")
-    several = more and source[rest] in "{[" and (_is_request(value) or _is_batch([value]))
-    if several or _is_batch(value.get("requests") if isinstance(value, dict) else value):
-        raise InputError("The input holds several requests. Count one at a time, or read it as text.")
-    if more:
-        raise json.JSONDecodeError("Extra data after the request", source, rest)
-    return value["body"] if isinstance(value, dict) and _is_request(value.get("body")) else value
+def _own_model(value: Any) -> str | None:
+    name = value.get("model", value.get("modelId")) if isinstance(value, dict) else None
+    return name if isinstance(name, str) else None
 
 
-def _skip(pattern: re.Pattern[str], text: str, start: int) -> int:
-    return match.end() if (match := pattern.match(text, start)) else start
+def _model_in(url: str) -> str | None:
+    """Gemini and Bedrock name it in the address."""
+    match = re.search(r"/models/([\w.-]+):|/model/([\w.:%-]+)/", url)
+    return match and (match[1] or match[2])
 
 
-def _plainly_a_request(source: str) -> bool:
-    return bool(_REQUEST_KEY.search(source) or (_MODEL_KEY.search(source) and _INPUT_KEY.search(source)))
-
-
-def _is_request(value: Any) -> bool:
-    if isinstance(value, list):
-        return any(map(_is_message, value))
-    if not isinstance(value, dict):
-        return False
-    is_responses = "input" in value and (
-        bool(value.keys() & {"model", "instructions", "tools", "previous_response_id"})
-        or (isinstance(value["input"], list) and _is_request(value["input"]))
-    )
-    return "messages" in value or is_responses or isinstance(value.get("text"), str)
-
-
-def _is_message(value: Any) -> bool:
-    return isinstance(value, dict) and "role" in value and ("content" in value or "tool_calls" in value)
-
-
-def _is_batch(value: Any) -> bool:
-    """A list of chat requests, bare or wrapped as the batch APIs wrap them."""
-    if not (isinstance(value, list) and value and isinstance(value[0], dict)):
-        return False
-    first = value[0].get("body") or value[0].get("params") or value[0]
-    return isinstance(first, dict) and ("messages" in first or ("model" in first and _is_request(first)))
+def _refuse_other_json(body: dict[str, Any]) -> None:
+    """`count` has no notes, so it must not count one field of a record as if that were all."""
+    if isinstance(body.get("text"), str) and not body.keys() & {"model", "messages"}:
+        for key, value in body.items():
+            if key != "text" and key not in SETTINGS and holds_text(value):
+                raise InputError(
+                    f"This dict is no request: it has `{printable(key)}` beside `text`. "
+                    'Give it as a str to count all of it, or pass wire="text" to count that field.'
+                )

@@ -1,32 +1,48 @@
 """What a wire format is, and the rules that all of them share."""
 
 import copy
+import json
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from inspector.core.conversation import Call, Conversation, Json, Message, Part, Tool
+from inspector.core.conversation import Call, Conversation, Json, Message, Part, Rules, Text
 from inspector.core.display import printable
 from inspector.core.errors import InputError
 from inspector.core.images import read_image
 from inspector.core.json_values import check, expect, optional, parse_json, required
-from inspector.core.notes import Note
-from inspector.core.paths import JsonPath, Step
+from inspector.core.paths import ROOT, JsonPath, Step
+from inspector.request.leftovers import SETTINGS, Leftovers
+from inspector.request.pairing import pair_results
+from inspector.request.tools import read_tools
 
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant", "tool": "tool"}
 
 
 class WireFormat:
-    """A subclass says how its bodies are recognised and edited. An instance reads one body into a conversation."""
+    """A subclass says how its bodies are recognised and edited. An instance reads one body."""
 
     name: ClassVar[str]  # As `wire=` and `--as` take it.
     title: ClassVar[str]
     turns: ClassVar[str] = "messages"  # The field that holds the conversation. A bare array stands for it.
-    fields: ClassVar[tuple[str, ...]] = ("messages",)  # A body has at least one of these.
-    url: ClassVar[str | None] = None  # A part of its endpoint's address that no other format's has.
-    # The content that sets it apart, spelled as `recognise.marks_in` spells it. It reads all of these.
+    fields: ClassVar[tuple[str, ...]]  # The top-level fields that it reads.
+    roles: ClassVar[dict[str, str]] = _ROLES
+    url: ClassVar[str | None] = None  # A pattern for its endpoint's address.
+    # The content that sets it apart, spelled as `recognise.marks_in` spells it,
     marks: ClassVar[frozenset[str]] = frozenset()
+    # and other formats' marks that it reads too.
+    borrows: ClassVar[frozenset[str]] = frozenset({"messages"})
     # Signs that hold nothing that is counted. They choose between formats that fit, and are never an error.
     hints: ClassVar[frozenset[str]] = frozenset()
+
+    @classmethod
+    def holds(cls, body: Json) -> bool:
+        """Whether `body` has the field that this format cannot do without."""
+        return body.get(cls.turns) is not None
+
+    @classmethod
+    def claims(cls, item: Json) -> bool:
+        """Whether `item` shows that a bare array is this format's turns, and not `messages`."""
+        return False
 
     @classmethod
     def without(cls, body: Json, paths: Iterable[JsonPath]) -> Json:
@@ -46,24 +62,62 @@ class WireFormat:
                 return
         del parent[step]
 
-    def __init__(self) -> None:
-        self.conversation = Conversation()
+    def __init__(self, rules: Rules = "hosted") -> None:
+        self.rules = rules
+        self.leftovers = Leftovers()
+        self.conversation = Conversation(notes=self.leftovers.notes)
+        self.has_unseen_calls = False  # Some are on the server, or are of a kind that is not counted.
+        self._empty_last: Message | None = None
+        self._with_skipped_block: Message | None = None
+
+    def content(self, body: Json) -> Text | Conversation:
+        """What there is to count in `body`."""
+        self.read(body)
+        self.leftovers.besides(body, ROOT, *self.fields, harmless=SETTINGS)
+        self._read_ending(body)
+        conversation = self.conversation
+        if not conversation.messages:
+            skipped = f" ({conversation.notes[0]})" if conversation.notes else ""
+            raise InputError(f"No messages are left to count: a message needs content or a tool call{skipped}")
+        pair_results(conversation.messages, self.has_unseen_calls)
+        return conversation
 
     def read(self, body: Json) -> None:
+        """Walk `body`, and `add` its messages."""
         raise NotImplementedError
 
     def read_block(self, message: Message, kind: str, block: Json, path: JsonPath) -> None:
         """Take a content block that is not text."""
-        self.skip(path, f"a block of type `{printable(kind)}`")
+        if kind == "tool_reference" and message.role == "tool":
+            key = "tool_name" if "tool_name" in block else "name"
+            message.parts.append(Part(required(block, key, path, str), path, is_reference=True))
+            self.leftovers.besides(block, path, key)
+        else:
+            self.skip_block(message, path, f"a block of type `{printable(kind)}`", block)
 
-    def skip(self, path: JsonPath, what: str) -> None:
-        self.conversation.notes.append(Note("uncounted", path, f"{what} is not counted"))
+    def skip_block(self, message: Message, path: JsonPath, what: str, block: Any = None) -> None:
+        self.leftovers.skip(path, what, block)
+        self._with_skipped_block = message
+
+    def skip_stored(self, body: Json, *keys: str) -> None:
+        for key in keys:
+            if body.get(key):
+                self.leftovers.skip(ROOT / key, "content that is stored on the server")
+                self.has_unseen_calls = True
+
+    def read_tools(self, parent: Json, key: str = "tools", path: JsonPath = ROOT) -> None:
+        self.conversation.tools += read_tools(parent, key, path, self.leftovers)
 
     def read_role(self, item: Json, path: JsonPath) -> str:
         role = required(item, "role", path, str)
-        if role.lower() not in _ROLES:
-            raise InputError(f"{path}.role: unknown role `{printable(role)}`; use one of {', '.join(_ROLES)}")
-        return _ROLES[role.lower()]
+        if role.lower() not in self.roles:
+            raise InputError(f"{path}.role: unknown role `{printable(role)}`; use one of {', '.join(self.roles)}")
+        return self.roles[role.lower()]
+
+    def read_system(self, parent: Json, key: str, path: JsonPath = ROOT) -> None:
+        system = Message("system", path / key)
+        self.read_content(system, parent, key, path)
+        self.add(system)
 
     def read_content(self, message: Message, parent: Json, key: str, path: JsonPath) -> None:
         content = optional(parent, key, path, str, list)
@@ -77,29 +131,60 @@ class WireFormat:
         if isinstance(expect(block, path, dict, str), str):
             message.parts.append(Part(block, path))
         elif (kind := required(block, "type", path, str)) in ("text", "input_text", "output_text"):
-            message.parts.append(Part(required(block, "text", path, str), path))
+            message.parts.append(self.read_text(block, "text", path))
         else:
             self.read_block(message, kind, block, path)
 
-    def add_image(self, message: Message, url: str, path: JsonPath) -> None:
-        message.images.append((len(message.parts), read_image(url, path)))
+    def read_text(self, block: Json, key: str, path: JsonPath) -> Part:
+        self.leftovers.besides(block, path, key)
+        return Part(required(block, key, path, str), path)
+
+    def read_turn(self, role: str, path: JsonPath, blocks: list[Any], array: JsonPath) -> None:
+        """A turn whose `blocks` may hold results: a message for each result, and one for each run of other blocks."""
+        messages = [Message(role, path)]
+        for index, block in enumerate(blocks):
+            place = array / index
+            if isinstance(block, dict) and (result := self.read_result(block, path, place)):
+                self.add(messages[-1])
+                self.add(result)
+                messages += [result, Message(role, path)]
+            else:
+                messages[-1].origins.append(place)
+                self.read_part(messages[-1], block, place)
+        if len(messages) == 1:
+            messages[0].origins = []
+        if len(messages) == 1 or messages[-1].origins:
+            self.add(messages[-1])
+
+    def read_result(self, block: Json, turn: JsonPath, path: JsonPath) -> Message | None:
+        """The message that `block` makes, if it is a tool's result."""
+        return None
+
+    def add_image(self, message: Message, url: str, path: JsonPath, detail: Any = None) -> None:
+        message.images.append((len(message.parts), read_image(url, path, detail)))
 
     def add(self, message: Message) -> None:
         """Keep a message unless it has nothing to say. A tool's result always answers a call."""
-        has_text = any(part.text for part in message.parts)
-        if not has_text:
-            keeps_frame = message.images or message.role == "tool"
-            if not (keeps_frame or message.calls or message.tools or (message.prefix and message.reasoning)):
-                if message.reasoning and message.reasoning.text:
-                    self.skip(message.reasoning.path, "reasoning in a message with no content and no tool call")
+        self._empty_last = None
+        if not any(part.text for part in message.parts):
+            keeps_frame = message.images or message.role == "tool" or message.prefix
+            if message is self._with_skipped_block and not message.calls:
+                keeps_frame = True
+            if not (keeps_frame or message.calls or message.tools):
+                self._empty_last = message
+                for part in (message.name, *message.reasoning):
+                    if part and part.text:
+                        self.leftovers.skip(part.path, "this, in a message with no content and no call,", part.text)
                 return
             empty = Part("", (message.origins or [message.path])[0] / "content")
             message.parts = message.parts[:1] or ([empty] if keeps_frame else [])
         self.conversation.messages.append(message)
 
-    def read_call(self, call_id: str | None, function: Json, key: str, path: JsonPath, place: JsonPath) -> Call:
+    def read_call(
+        self, call_id: str | None, function: Json, key: str, path: JsonPath, place: JsonPath, name_key: str = "name"
+    ) -> Call:
         """`function`, at `place`, holds the name, and the arguments under `key` as an object or a string."""
-        name = required(function, "name", place, str)
+        name = required(function, name_key, place, str)
         arguments = optional(function, key, place, str, dict)
         if not isinstance(arguments, str):
             return Call(call_id, name, arguments or {}, None, path)
@@ -112,19 +197,38 @@ class WireFormat:
         check(parsed, place / key)
         return Call(call_id, name, parsed, arguments, path)
 
-    def read_function(self, function: Json, place: JsonPath) -> Json:
-        """A function's own keys, in its own order."""
-        required(function, "name", place, str)
-        optional(function, "description", place, str)
-        optional(function, "parameters", place, dict)
-        return without_noise(function)
+    def read_custom_call(self, call_id: str | None, call: Json, path: JsonPath, place: JsonPath) -> Call:
+        arguments = {"input": optional(call, "input", place, str) or ""}
+        return Call(call_id, required(call, "name", place, str), arguments, None, path)
 
-    def wrap_function(self, function: Json, path: JsonPath) -> Tool:
-        return Tool({"type": "function", "function": self.read_function(function, path)}, path)
+    def _read_ending(self, body: Json) -> None:
+        """A prefill, or no opener for the reply."""
+        conversation = self.conversation
+        continues = optional(body, "continue_final_message", ROOT, bool)
+        if conversation.template_args.get("continue_final_message") is True:
+            continues = True
+        if continues and self._empty_last and self._empty_last.role == "assistant":
+            self._empty_last.prefix, self._empty_last.reasoning = True, []
+            self.add(self._empty_last)
+        for message in conversation.messages[:-1]:
+            message.prefix = False
+        for last in conversation.messages[-1:]:
+            last.prefix = last.prefix or bool(continues)
+            conversation.opens_reply = not last.prefix
+        if optional(body, "add_generation_prompt", ROOT, bool) is False:
+            conversation.opens_reply = False
 
-    def skip_tool(self, tool: Json, path: JsonPath) -> None:
-        self.skip(path, f"the tool `{printable(tool.get('name') or tool.get('type'))}`, which has no schema,")
+
+def text_field(item: Json, key: str, path: JsonPath) -> Part | None:
+    text = optional(item, key, path, str)
+    return None if text is None else Part(text, path / key)
 
 
-def without_noise(fields: Json) -> Json:
-    return {key: value for key, value in fields.items() if value is not None and key != "cache_control"}
+def as_part(value: Any, path: JsonPath) -> Part:
+    """A result that may be any JSON value."""
+    return Part(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False), path)
+
+
+def schema_format(schema: Any) -> Json:
+    """A bare schema as the `response_format` of Chat Completions."""
+    return {"type": "json_schema", "json_schema": {"schema": schema}}

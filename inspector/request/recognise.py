@@ -1,92 +1,125 @@
 """Which wire format a body is in, and reading it as that."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
 from typing import Any
 
-from inspector.core.conversation import Conversation, Json
+from inspector.core.conversation import Conversation, Json, Reading, Rules, Text
 from inspector.core.errors import InputError, TooLargeError
-from inspector.core.json_values import check, expect, required
+from inspector.core.json_values import NotJsonError, check, expect
 from inspector.core.limits import MAX_TEXT_BYTES
-from inspector.core.paths import ROOT, JsonPath, Step, path_of
+from inspector.core.paths import JsonPath, Step, path_of
+from inspector.request.objects import as_json
+from inspector.request.reader import WireFormat
 from inspector.request.wires import WIRES
 
-Input = str | Json | list[Any]
+Value = str | Json | list[Any]
+Steps = tuple[Step, ...]
 
-WIRE_NAMES = {"text": "Text"} | {name: wire.title for name, wire in WIRES.items()}
-_OWNERS = {mark: wire.name for wire in reversed(WIRES.values()) for mark in wire.marks}
+_OWNERS = {"messages": WIRES["chat"]} | {mark: wire for wire in reversed(WIRES.values()) for mark in wire.marks}
+_SIGNS = _OWNERS.keys() | {hint for wire in WIRES.values() for hint in wire.hints}
 
 
-def read(value: Input, wire: str | None = None) -> str | Conversation:
-    """The text or the conversation to count. A string is text, and a list is a bare `messages` array."""
-    if wire not in (None, *WIRE_NAMES):
-        raise InputError(f"Unknown wire format `{wire}`; use one of {', '.join(WIRE_NAMES)}")
+def read(value: Value, wire: str | None = None, rules: Rules = "hosted") -> Text | Conversation:
+    """What there is to count in `value`. A string is text, and a list is a bare array of turns or tools."""
+    if wire not in (None, *WIRES):
+        raise InputError(f"Unknown wire format `{wire}`; use one of {', '.join(WIRES)}")
+    content: Text | Conversation
     if isinstance(value, str):
         if wire not in (None, "text"):
             raise InputError("A str is always text. Give a request as a dict.")
-        return _read_text(value)
-    body = as_body(value, wire)
-    check(body)
-    chosen = wire or recognise(body)
-    if chosen == "text":
-        return _read_text(required(body, "text", ROOT, str))
-    reader = WIRES[chosen]()
-    reader.read(body)
-    conversation = reader.conversation
-    if wire:
-        noted = {note.path for note in conversation.notes}
-        for path, owner in foreign_fields(body, wire):
-            if path not in noted:
-                reader.skip(path, f"this field of {WIRE_NAMES[owner]}, in a body read as {WIRE_NAMES[wire]},")
-    if not conversation.messages:
-        skipped = f" ({conversation.notes[0]})" if conversation.notes else ""
-        raise InputError(f"No messages are left to count: a message needs content or a tool call{skipped}")
-    return conversation
+        content = Text(value)
+    else:
+        body = _checked_body(value, wire)
+        chosen = WIRES[wire or recognise(body)]
+        content = chosen(rules).content(body)
+        content.reading = reading_of(body, chosen.name)
+    if isinstance(content, Text):
+        _check_text(content.text)
+    return content
+
+
+def reading_of(value: Value, wire: str) -> Reading:
+    is_text_field = wire == "text" and not isinstance(value, str)
+    return Reading(wire, WIRES[wire].title, ("the field `text`",) if is_text_field else ())
+
+
+def _checked_body(value: Any, wire: str | None) -> Json:
+    if isinstance(value, dict | list):
+        with suppress(NotJsonError):  # Converting would double the cost of the usual body, which needs none.
+            check(body := as_body(value, wire))
+            return body
+    check(body := as_body(as_json(value), wire))
+    return body
 
 
 def as_body(value: Any, wire: str | None = None) -> Json:
-    """`value` as an object. A bare array is the turns of `wire`."""
+    """`value` as an object. A bare array is the turns of `wire`, or of the format that its items show."""
     if isinstance(expect(value, "request", dict, list, str), dict):
         return dict(value)
-    return {WIRES.get(wire or "", WIRES["chat"]).turns: value}
+    items = [item for item in value if isinstance(item, dict)]
+    shown = (own for own in WIRES.values() if any(map(own.claims, items)))
+    return {(WIRES[wire] if wire else next(shown, WIRES["chat"])).turns: value}
 
 
 def recognise(body: Json) -> str:
     """The name of the format that reads all the marks of `body`."""
-    if isinstance(body.get("text"), str):
-        return "text"
-    candidates = [wire for wire in WIRES.values() if any(body.get(key) is not None for key in wire.fields)]
-    if len(candidates) < 2:
-        return candidates[0].name if candidates else "chat"
-    found = dict(reversed([*marks_in(body)]))
-    marks = found.keys() & _OWNERS.keys()
-    if fitting := [wire for wire in candidates if marks <= wire.marks]:
-        return next((wire for wire in fitting if wire.hints & found.keys() and not marks), fitting[0]).name
-    first = next(mark for mark in reversed(found) if mark in marks)
-    other = next(mark for mark in reversed(found) if mark in marks - WIRES[_OWNERS[first]].marks)
-    one, two = (f"{path_of(*found[mark])} is {WIRE_NAMES[_OWNERS[mark]]}" for mark in (first, other))
-    raise InputError(f"The body mixes two formats: {one}, and {two}. Remove one, or choose the format.")
+    holding = [wire for wire in WIRES.values() if wire.holds(body)]
+    if not holding or holding[0].name in ("text", "tools"):
+        return holding[0].name if holding else "chat"
+    signs: dict[str, Steps] = {}
+    for sign, steps in marks_in(body):
+        signs.setdefault(sign, steps)
+    # MCP's tools are at home in any body.
+    marks = [sign for sign in signs if sign in _OWNERS and sign not in WIRES["tools"].marks]
+    fitting = [wire for wire in holding if _reads(wire).issuperset(marks) and wire.name != "tools"]
+    shown = [wire for wire in fitting if wire.marks & signs.keys()]
+    hinted = [wire for wire in fitting if wire.hints & signs.keys()]
+    if shown and not (hinted and issubclass(hinted[0], shown[0])):
+        return shown[0].name
+    if hinted or (fitting and set(marks) <= {"messages"}):
+        return (hinted or fitting)[0].name
+    raise _mixed({mark: signs[mark] for mark in marks})
 
 
-def foreign_fields(body: Json, wire: str) -> list[tuple[JsonPath, str]]:
-    """The fields that carry content and belong to another format. Read as `wire`, they would vanish."""
-    own = WIRES[wire]
-    if own.turns != "messages":
-        return [(ROOT / key, _OWNERS.get(key, "chat")) for key in ("messages", "system") if body.get(key)]
-    foreign = _OWNERS.keys() - own.marks
-    return [(path_of(*steps), _OWNERS[mark]) for mark, steps in marks_in(body) if mark in foreign]
+def _reads(wire: type[WireFormat]) -> frozenset[str]:
+    return wire.marks | wire.borrows
 
 
-def marks_in(body: Json) -> Iterator[tuple[str, tuple[Step, ...]]]:
-    """What could set a format apart, and where: `FIELD`, `tool.FIELD`, `message.FIELD` and `block=TYPE`."""
-    yield from ((key, (key,)) for key, value in body.items() if value)
+def _mixed(marks: dict[str, Steps]) -> InputError:
+    def clash(one: str, other: str) -> bool:
+        return other not in _reads(_OWNERS[one]) and one not in _reads(_OWNERS[other])
+
+    pair = next((pair for pair in combinations(marks, 2) if clash(*pair)), [*marks][-2:])
+    places = ", and ".join(f"{path_of(*marks[mark])} is {_OWNERS[mark].title}" for mark in pair)
+    return InputError(f"The body mixes two formats: {places}. Remove one, or choose the format.")
+
+
+def foreign_fields(body: Json, wire: str) -> Iterator[tuple[JsonPath, type[WireFormat]]]:
+    """The fields of `body` that carry content and belong to another format than `wire`, each with that format."""
+    foreign = _OWNERS.keys() - _reads(WIRES[wire])
+    return ((path_of(*steps), _OWNERS[mark]) for mark, steps in marks_in(body) if mark in foreign)
+
+
+def marks_in(body: Json) -> list[tuple[str, Steps]]:
+    """What sets a format apart, and where.
+
+    A sign is spelled `FIELD`, `tool.FIELD`, `message.FIELD`, `block=TYPE` or, for a block with no type, `block.FIELD`.
+    """
+    found: list[tuple[str, Steps]] = [(key, (key,)) for key, value in body.items() if value or value is False]
     for index, tool in _items(body, "tools"):
-        yield from ((f"tool.{key}", ("tools", index)) for key, value in tool.items() if value is not None)
+        for key, value in tool.items():
+            if value is not None and key not in ("type", "name", "description"):
+                found.append((f"tool.{key}", ("tools", index, key)))
     for index, message in _items(body, "messages"):
         for key, value in message.items():
             if value and key not in ("role", "content"):
-                yield f"message.{key}", ("messages", index, key)
+                found.append((f"message.{key}", ("messages", index, key)))
         for position, block in _items(message, "content"):
-            yield f"block={block.get('type')}", ("messages", index, "content", position)
+            sign = f"block={block['type']}" if "type" in block else f"block.{next(iter(block), '')}"
+            found.append((sign, ("messages", index, "content", position)))
+    return [(sign, steps) for sign, steps in found if sign in _SIGNS]
 
 
 def _items(parent: Json, key: str) -> list[tuple[int, Json]]:
@@ -95,7 +128,7 @@ def _items(parent: Json, key: str) -> list[tuple[int, Json]]:
     return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)] if type(items) is list else []
 
 
-def _read_text(text: str) -> str:
+def _check_text(text: str) -> None:
     try:
         size = len(text) if text.isascii() else len(text.encode())
     except UnicodeEncodeError:
@@ -103,4 +136,3 @@ def _read_text(text: str) -> str:
         raise
     if size > MAX_TEXT_BYTES:
         raise TooLargeError(f"text too long: {size:,} bytes of UTF-8, and the limit is {MAX_TEXT_BYTES:,}")
-    return text

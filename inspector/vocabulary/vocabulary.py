@@ -24,6 +24,13 @@ def ids_of(encoding: Encoding) -> Ids:
     return cast(Ids, np.from_dlpack(encoding.ids_dlpack))
 
 
+def shared_length(one: Ids, other: Ids) -> int:
+    """How many ids both start with."""
+    length = min(len(one), len(other))
+    differing = np.flatnonzero(one[:length] != other[:length])
+    return int(differing[0]) if len(differing) else length
+
+
 class Vocabulary:
     """A `tokenizer.json`."""
 
@@ -38,7 +45,8 @@ class Vocabulary:
 
     def encode(self, text: str) -> Ids:
         try:
-            return ids_of(self.engine.compiled.encode(text, add_special_tokens=False))
+            splits = self.engine.splits_special
+            return ids_of(self.engine.compiled.encode(text, add_special_tokens=False, encode_special_tokens=splits))
         except ValueError as error:  # As from a vocabulary that meets a new character, and has no unknown token.
             raise InputError(f"The model's tokenizer cannot encode this text: {error}") from None
 

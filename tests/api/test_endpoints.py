@@ -70,6 +70,9 @@ def test_counts(client):
         (COUNT, HI | {"system": 1}, 422, BAD_TYPE + "system"),
         (TOKENIZE, HI | {"model": "Missing"}, 503, "token counting is temporarily unavailable for this model$"),
         (COUNT, HI | {"model": "Missing"}, 503, "token counting is temporarily unavailable for this model$"),
+        (TOKENIZE, HI | {"messages": [user([{"type": "input_image"}])]}, 400, r"messages\[0\].content\[0\] belongs"),
+        (TOKENIZE, HI | {"tools": [{"name": "f", "inputSchema": {}}]}, 400, r"tools\[0\].inputSchema belongs"),
+        (TOKENIZE, HI | {"messages": [{"role": "user", "parts": parts("a")}]}, 400, r"messages\[0\].parts belongs"),
         (TOKENIZE, HI | {"system": "S"}, 400, f"system .*{COUNT}"),
         (
             COUNT,
@@ -91,6 +94,12 @@ def test_errors(client, path, body, status, message):
     assert reply.status_code == status and re.match(message, error["message"])
     assert error == {"type": "api_error" if status == 503 else "invalid_request_error", "message": error["message"]}
     assert reply.json() == {"error": error} | ({"type": "error"} if path == COUNT and status in (400, 503) else {})
+
+
+def test_a_header_says_how_many_parts_went_uncounted(client):
+    assert client.post(TOKENIZE, json=HI).headers["X-Uncounted-Parts"] == "0"
+    reply = client.post(COUNT, json=HI | {"messages": [user([*parts("Hi"), *[{"type": "document"}] * 2])]})
+    assert (reply.json(), reply.headers["X-Uncounted-Parts"]) == ({"input_tokens": 10}, "2")
 
 
 def test_content_type_and_paths(client):

@@ -17,6 +17,12 @@ def test_count_prints_only_the_total(tmp_path):
     assert cli("count", "-", "--model", "Tiny", input=b"a\r\n") == (0, "3\n", "")
 
 
+def test_a_reading_that_could_surprise_is_said():
+    wrapped = cli("count", "-", input=f"body = {BODY}".encode())
+    assert wrapped[1] == "10\n" and wrapped[2].startswith("read as Chat Completions, in a Python assignment;")
+    assert cli("count", "-", "-m", "Tiny", input=b'{"messages": ["a"]}')[2].startswith("read as Text;")
+
+
 def test_a_local_folder(own_models):
     assert cli("count", "-", "--model", own_models / "tiny", input=BODY.encode())[1] == "10\n"
 

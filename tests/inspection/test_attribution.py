@@ -3,7 +3,7 @@
 import pytest
 
 from inspector import count, inspect
-from inspector.formats.jinja import format as jinja_format
+from inspector.formats.jinja import shaper
 from tests.samples import CONVERSATIONS, SEARCH, WEATHER, assistant, call, result, system, user
 from tests.support import GLM, HOSTED, INKLING, NEMOTRON, assert_adds_up, need, noted, texts, through
 
@@ -143,8 +143,8 @@ def test_count_does_no_attribution(monkeypatch):
 def test_inkling_is_spared_its_quadratic_search(monkeypatch):
     """Its results are named beforehand, as its own search would name them: by the last call with that id."""
     need(INKLING)
-    named, name_results = [], jinja_format.name_results
-    monkeypatch.setattr(jinja_format, "name_results", lambda messages: named.append(name_results(messages)))
+    named, name_results = [], shaper.name_results
+    monkeypatch.setattr(shaper, "name_results", lambda messages: named.append(name_results(messages)))
     turns = [
         assistant("", call("1", "old", {})),
         result("1", "a"),

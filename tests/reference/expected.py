@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import tempfile
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
@@ -9,7 +10,8 @@ from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
 from tests.places import EXPECTED, MODELS, SHARED, TEMPLATES_ONLY
-from tests.samples import CONVERSATIONS, TEXTS, sentencepiece_bpe
+from tests.reference import folders
+from tests.samples import CONVERSATIONS, ENDINGS, TEXTS, sentencepiece_bpe
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 HOSTED = [
@@ -37,11 +39,17 @@ def apply(tokenizer, body, **options):
 
 
 def main():
-    expected = {"chat_ids": {}, "prompt_sha256": {}, "tokens": {}}
+    expected = {"chat_ids": {}, "prompt_sha256": {}, "tokens": {}, "endings": {}}
     for repo in [*HOSTED, SMOL]:
         tokenizer = AutoTokenizer.from_pretrained(MODELS / repo if (MODELS / repo).is_dir() else repo)
         expected["chat_ids"][repo] = {
             title: apply(tokenizer, body)["input_ids"] for title, body in CONVERSATIONS.items()
+        }
+        expected["endings"][repo] = {
+            title: tokenizer.apply_chat_template(body["messages"], continue_final_message=title != "closed")[
+                "input_ids"
+            ]
+            for title, body in ENDINGS.items()
         }
     for name, repo in TEMPLATES_ONLY.items():
         copy = SHARED / "templates" / f"{name}.jinja"
@@ -59,6 +67,11 @@ def main():
         expected["tokens"][name] = {
             str(index): {"ids": encoding.ids, "offsets": encoding.offsets} for index, encoding in enumerate(encodings)
         }
+    expected["folders"] = {"ids": {}}
+    for name in folders.CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            tokenizer = AutoTokenizer.from_pretrained(folders.write_case(name, Path(folder)))
+            expected["folders"]["ids"][name] = apply(tokenizer, {"messages": folders.MESSAGES})["input_ids"]
     rows = (
         json.dumps([section, name, case, value], separators=(",", ":"))
         for section, names in expected.items()

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from dataclasses import astuple
 
 import pytest
 
@@ -17,6 +16,11 @@ BODY = {"model": "Tiny", "messages": [user('It\'s "$5" \\ é\n')]}
 JSON = json.dumps(BODY, indent=2, ensure_ascii=False)
 CURL = 'curl https://api.example.com/v1/chat/completions \\\n  -H "Authorization: Bearer $KEY" \\\n  '
 ESCAPED = json.dumps(BODY).replace("\\", "\\\\")
+
+
+def reading(text):
+    paste = read_paste(text)
+    return paste.value, paste.wire, paste.model
 
 
 @pytest.mark.parametrize(
@@ -38,11 +42,11 @@ ESCAPED = json.dumps(BODY).replace("\\", "\\\\")
     ],
 )
 def test_a_body_however_it_is_wrapped(text):
-    assert astuple(read_paste(text)) == (BODY, "chat", "Tiny")
+    assert reading(text) == (BODY, "chat", "Tiny")
 
 
 def test_a_bare_array():
-    assert astuple(read_paste(json.dumps(BODY["messages"]))) == (BODY["messages"], "chat", None)
+    assert reading(json.dumps(BODY["messages"])) == (BODY["messages"], "chat", None)
 
 
 def test_curls_url_settles_the_format():
@@ -75,7 +79,7 @@ def test_other_encodings_are_refused_with_the_place():
     ],
 )
 def test_anything_else_is_text_exactly_as_it_is(text):
-    assert astuple(read_paste(text)) == (text, "text", None)
+    assert reading(text) == (text, "text", None)
 
 
 def test_the_reading_can_be_forced():
@@ -89,8 +93,8 @@ def test_the_reading_can_be_forced():
     [
         ('{"messages": [\n  {"role": "user" "content": "a"}]}', "line 2, column 19"),
         ('```json\n{"messages": [}\n```', "line 2, column 15"),
-        ("{'messages': [{'role': 'user'}]}", "line 1, column 2"),
-        (f"// Saved today\n{JSON}", "line 1, column 1"),
+        ("{'messages': [\n{'role': 'user' 3}]}", "line 2, column"),
+        ('// Saved today\n{"messages": [\n{"role": "user" 3}]}', "line 3, column"),
         ('"messages": []', "line 1, column 11"),
         ('{"messages": [], "x": NaN}', "column 23: NaN"),
         ('{"messages": ' + "[" * 100_000, "deeper than 128"),

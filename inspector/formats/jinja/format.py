@@ -1,19 +1,16 @@
 """A chat format that is a Jinja template, given the conversation in the shapes that it reads."""
 
 import hashlib
-import json
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from inspector.core.conversation import Call, Conversation, Json, Message, Part
+from inspector.core.conversation import Conversation, Json
 from inspector.core.errors import FormatError
-from inspector.core.notes import Note
-from inspector.core.prompt import ChatFormat, Prompt, joined_system_note
-from inspector.core.tracing import derived, joined
-from inspector.formats.jinja.habits import Habits, name_results
+from inspector.core.prompt import ChatFormat, Prompt
+from inspector.formats.jinja.habits import Habits
 from inspector.formats.jinja.isolation import render_isolated
 from inspector.formats.jinja.render import render_here
+from inspector.formats.jinja.shaper import Shaper, cut_at_prefill
 
 # The sha256 of templates that we have read, and know to take time and memory in step with their input. They run in
 # this process, which is faster. Every other template runs in a worker that can be stopped.
@@ -50,18 +47,22 @@ class JinjaFormat(ChatFormat):
         """What a model's own code gives its template beside the conversation."""
         return {}
 
-    def render(self, conversation: Conversation, arguments: Json, opener: bool = True) -> Prompt:
+    def render(self, conversation: Conversation, arguments: Json) -> Prompt:
         name = self.template_name(conversation)
-        shaper = _Shaper(self._habits[name])
+        shaper = Shaper(self._habits[name])
         variables = {
             "messages": shaper.messages(conversation.messages),
             "tools": [tool.definition for tool in conversation.tools] or None,
-            "add_generation_prompt": opener,
+            "add_generation_prompt": conversation.opens_reply,
             **({"response_format": conversation.response_format} if conversation.response_format else {}),
             **self.extra_variables(conversation),
             **arguments,
         }
-        return Prompt(self._run(name, conversation.sent_at, variables, conversation.is_traced), shaper.notes)
+        text, last = self._run(name, conversation.sent_at, variables, conversation.is_traced), conversation.messages[-1]
+        return Prompt(cut_at_prefill(text, last) if last.prefix else text, shaper.notes)
+
+    def reads_references(self, conversation: Conversation) -> bool:
+        return self._habits[self.template_name(conversation)].reads_references
 
     def _run(self, name: str, now: datetime, variables: Json, traced: bool = False) -> str:
         given = {"documents": None, "strftime_now": now.strftime, **self.special_tokens, **variables}
@@ -70,58 +71,3 @@ class JinjaFormat(ChatFormat):
 
 def _sha256(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
-
-
-class _Shaper:
-    """Turns messages into the dicts that one template reads, noting what that changes."""
-
-    def __init__(self, habits: Habits) -> None:
-        self.habits = habits
-        self.notes: list[Note] = []
-
-    def messages(self, messages: list[Message]) -> list[Json]:
-        if any(message.role == "system" for message in messages[1:]) and not self.habits.keeps_later_systems:
-            messages = self.with_one_system(messages)
-        shaped = [self.message(message) for message in messages]
-        if any(message.call_id for message in messages) and self.habits.searches_for_result_names:
-            name_results(shaped)
-        return shaped
-
-    def with_one_system(self, messages: list[Message]) -> list[Message]:
-        systems = [message for message in messages if message.role == "system"]
-        self.notes += [joined_system_note(message) for message in systems if message is not messages[0]]
-        # Each system message's first part carries on from the last part of the one before.
-        runs: list[list[str]] = [[]]
-        for message in systems:
-            runs[-1] += [part.text for part in message.parts[:1]]
-            runs += [[part.text] for part in message.parts[1:]]
-        first = replace(systems[0], parts=[Part(joined("\n\n", run), systems[0].path) for run in runs])
-        return [first, *(message for message in messages if message.role != "system")]
-
-    def message(self, message: Message) -> Json:
-        shaped: Json = {"role": message.role}
-        if message.parts or not message.calls or self.habits.needs_content_beside_calls:
-            shaped["content"] = self.habits.content(message.role, [part.text for part in message.parts])
-        if message.reasoning:
-            shaped |= dict.fromkeys(("reasoning_content", "reasoning", "thinking"), message.reasoning.text)
-        if message.calls:
-            shaped["tool_calls"] = [self.call(call) for call in message.calls]
-        if message.call_id:
-            shaped["tool_call_id"] = message.call_id.text
-        if message.name:
-            shaped["name"] = message.name.text
-        if message.tools:
-            shaped["tools"] = [tool.definition for tool in message.tools]
-        return shaped
-
-    def call(self, call: Call) -> Json:
-        arguments: Json | str | None = call.arguments
-        if arguments is None and self.habits.reads_string_arguments:
-            arguments = call.raw
-        elif arguments is None:
-            arguments = {}
-            self.notes.append(Note("dropped", call.path, "the arguments are not a JSON object, so they count as {}"))
-        elif self.habits.needs_string_arguments:
-            arguments = call.raw or derived(json.dumps(arguments, ensure_ascii=False), arguments)
-        shaped = {"type": "function", "function": {"name": call.name, "arguments": arguments}}
-        return shaped if call.id is None else {"id": call.id, **shaped}

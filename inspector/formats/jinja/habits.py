@@ -64,6 +64,17 @@ class Habits:
         name_results(messages)
         return prompt.count("third_tool") > prompt.count("second_tool") and prompt == self._sample(messages)
 
+    @cached_property
+    def needs_calls_before_results(self) -> bool:
+        """Whether it refuses, or leaves out, a result that follows no call."""
+        return "Alpha1" not in self._sample([self._turn("tool", "Alpha1") | {"tool_call_id": _CALL_ID}])
+
+    @cached_property
+    def reads_references(self) -> bool:
+        """Whether it declares a tool again where a result refers to it."""
+        referring = self._with_call(self._arguments, [{"type": "tool_reference", "name": "first_tool"}])
+        return referring.count("A tool") > self._with_call(self._arguments).count("A tool")
+
     @property
     def _arguments(self) -> Json | str:
         return _STRING if self.needs_string_arguments else _OBJECT

@@ -1,75 +1,119 @@
-"""OpenAI's Chat Completions bodies."""
+"""OpenAI's Chat Completions bodies, with the fields that other servers add to them."""
 
-from inspector.core.conversation import Json, Message, Part, Tool
+from typing import Any, ClassVar
+
+from inspector.core.conversation import Call, Json, Message
 from inspector.core.json_values import objects, optional, required
 from inspector.core.paths import ROOT, JsonPath
-from inspector.request.reader import WireFormat, without_noise
-
-_SETTINGS = {"reasoning_effort": (str, int, float), "thinking": (dict, bool), "tool_choice": (str, dict)}
+from inspector.request.reader import WireFormat, text_field
+from inspector.request.tools import read_tools, without_noise
 
 
 class ChatCompletions(WireFormat):
     name, title = "chat", "Chat Completions"
+    fields: ClassVar[tuple[str, ...]] = (
+        "messages",
+        "tools",
+        "functions",
+        "chat_template_kwargs",
+        "response_format",
+        "web_search_options",
+    )
+    roles: ClassVar = WireFormat.roles | {"function": "tool"}
     marks = frozenset(
         {"functions", "tool.function", "block=image_url", "message.tools", "message.reasoning"}
         | {"message.tool_calls", "message.function_call", "message.tool_call_id", "message.reasoning_content"}
     )
+    message_fields: ClassVar[tuple[str, ...]] = (
+        "content",
+        "name",
+        "tool_call_id",
+        "tools",
+        "tool_calls",
+        "function_call",
+    )
 
     def read(self, body: Json) -> None:
-        conversation = self.conversation
         required(body, "messages", ROOT, list)
-        conversation.tools = self.read_tools(body, ROOT)
-        conversation.tools += [self.wrap_function(*legacy) for legacy in objects(body, "functions", ROOT)]
+        self.read_tools(body)
+        self.read_tools(body, "functions")
+        if body.get("web_search_options") is not None:
+            self.leftovers.skip(ROOT / "web_search_options", "the built-in tool `web_search`")
         for item, path in objects(body, "messages", ROOT):
-            self.add(self.read_message(item, path))
-        conversation.settings = without_noise({key: optional(body, key, ROOT, *_SETTINGS[key]) for key in _SETTINGS})
+            self.read_item(item, path)
+        self.read_settings(body)
+
+    def read_settings(self, body: Json) -> None:
+        conversation = self.conversation
+        reasoning = optional(body, "reasoning", ROOT, dict, bool, str)
+        reasoning = reasoning if isinstance(reasoning, dict) else {}
+        settings = {
+            "reasoning_effort": _first(
+                optional(body, "reasoning_effort", ROOT, str, int, float),
+                optional(reasoning, "effort", ROOT / "reasoning", str),
+            ),
+            "thinking": _first(
+                optional(body, "thinking", ROOT, dict, bool),
+                optional(body, "enable_thinking", ROOT, bool),
+                optional(reasoning, "enabled", ROOT / "reasoning", bool),
+            ),
+            "tool_choice": optional(body, "tool_choice", ROOT, str, dict) or _legacy_choice(body.get("function_call")),
+        }
+        conversation.settings = without_noise(settings)
         conversation.template_args = optional(body, "chat_template_kwargs", ROOT, dict) or {}
         conversation.response_format = optional(body, "response_format", ROOT, dict)
 
-    def read_message(self, item: Json, path: JsonPath) -> Message:
-        message = Message("tool" if item.get("role") == "function" else self.read_role(item, path), path)
+    def read_item(self, item: Json, path: JsonPath) -> None:
+        message = Message(self.read_role(item, path), path)
         self.read_content(message, item, "content", path)
-        if item.keys() <= {"role", "content"}:
-            return message
-        message.name = _part(item, "name", path)
-        message.call_id = _part(item, "tool_call_id", path)
-        reasonings = [part for key in ("reasoning_content", "reasoning") if (part := _part(item, key, path))]
-        message.reasoning = next((part for part in reasonings if part.text), reasonings[0] if reasonings else None)
-        message.tools = self.read_tools(item, path)
-        message.prefix = item.get("prefix") is True
+        if len(item) > 2 or "content" not in item:
+            self.read_fields(message, item, path)
+        self.add(message)
+
+    def read_fields(self, message: Message, item: Json, path: JsonPath) -> None:
+        """Those beside the role and the content."""
+        message.name = text_field(item, "name", path)
+        message.call_id = text_field(item, "tool_call_id", path)
+        message.prefix = message.role == "assistant" and True in (item.get("prefix"), item.get("partial"))
+        if item.get("tools") is not None:
+            message.tools = read_tools(item, "tools", path, self.leftovers)
         for call, place in objects(item, "tool_calls", path):
-            if call.get("type") not in (None, "function"):
-                self.skip(place, "a call that is not to a function")
-                continue
-            call_id, function = optional(call, "id", place, str), required(call, "function", place, dict)
-            message.calls.append(self.read_call(call_id, function, "arguments", place, place / "function"))
+            message.calls.append(self.read_tool_call(call, place))
         if legacy := optional(item, "function_call", path, dict):
             place = path / "function_call"
             message.calls.append(self.read_call(None, legacy, "arguments", place, place))
-        for key in ("audio", "refusal", "reasoning_details", "thinking_blocks"):
-            if item.get(key):
-                self.skip(path / key, f"`{key}`")
-        return message
+            self.leftovers.besides(legacy, place, "name", "arguments")
+        thoughts = [part for key in ("reasoning_content", "reasoning") if (part := text_field(item, key, path))]
+        if thoughts:
+            message.reasoning = [next((part for part in thoughts if part.text), thoughts[0])]
+        # Some servers send the same reasoning under both names.
+        taken = [str(part.path.steps[-1]) for part in thoughts if part.text == message.thought]
+        self.leftovers.besides(item, path, *self.message_fields, *taken)
+
+    def read_tool_call(self, call: Json, path: JsonPath) -> Call:
+        call_id = optional(call, "id", path, str)
+        key = "custom" if call.get("type") == "custom" else "function"
+        inner, place = required(call, key, path, dict), path / key
+        self.leftovers.besides(call, path, key)
+        if key == "custom":
+            self.leftovers.besides(inner, place, "name", "input")
+            return self.read_custom_call(call_id, inner, path, place)
+        self.leftovers.besides(inner, place, "name", "arguments")
+        return self.read_call(call_id, inner, "arguments", path, place)
 
     def read_block(self, message: Message, kind: str, block: Json, path: JsonPath) -> None:
         if kind != "image_url":
             return super().read_block(message, kind, block, path)
         link = required(block, "image_url", path, dict, str)
-        self.add_image(message, link if isinstance(link, str) else required(link, "url", path / "image_url", str), path)
-
-    def read_tools(self, parent: Json, path: JsonPath) -> list[Tool]:
-        tools = []
-        for tool, place in objects(parent, "tools", path):
-            if tool.get("type") == "function" or tool.get("function") is not None:
-                function = self.read_function(required(tool, "function", place, dict), place / "function")
-                tools.append(Tool(without_noise(tool) | {"function": function}, place))
-            elif "parameters" in tool:
-                tools.append(self.wrap_function(tool, place))
-            elif "input_schema" not in tool:  # That one is another format's, and has its own note.
-                self.skip_tool(tool, place)
-        return tools
+        link = {"url": link} if isinstance(link, str) else link
+        self.add_image(message, required(link, "url", path / "image_url", str), path, link.get("detail"))
+        self.leftovers.besides(block, path, "image_url")
+        self.leftovers.besides(link, path / "image_url", "url")
 
 
-def _part(item: Json, key: str, path: JsonPath) -> Part | None:
-    text = optional(item, key, path, str)
-    return None if text is None else Part(text, path / key)
+def _first(*spellings: Any) -> Any:
+    return next((value for value in spellings if value is not None), None)
+
+
+def _legacy_choice(choice: Any) -> Any:
+    return {"type": "function", "function": choice} if isinstance(choice, dict) else choice

@@ -1,73 +1,80 @@
 """Anthropic's Messages bodies."""
 
-from itertools import groupby
-from typing import Any
-
 from inspector.core.conversation import Json, Message, Part
 from inspector.core.json_values import objects, optional, required
+from inspector.core.notes import Note
 from inspector.core.paths import ROOT, JsonPath
 from inspector.request.reader import WireFormat
+from inspector.request.tools import without_noise
 
 
 class AnthropicMessages(WireFormat):
-    name, title, url = "messages", "Anthropic Messages", "/messages"
+    name, title, url = "messages", "Anthropic Messages", r"/messages\b"
+    fields = ("messages", "system", "tools", "output_config", "thread")
     marks = frozenset({"system", "tool.input_schema", "block=tool_use", "block=tool_result", "block=image"})
-    hints = frozenset({"block=thinking", "block=redacted_thinking", "block=document"})
+    hints = frozenset(
+        {"block=thinking", "block=redacted_thinking", "block=document", "message.clear_at", "output_config"}
+    )
 
     def read(self, body: Json) -> None:
         required(body, "messages", ROOT, list)
-        for tool, path in objects(body, "tools", ROOT):
-            if (schema := optional(tool, "input_schema", path, dict)) is not None:
-                function = {"name": tool.get("name"), "description": tool.get("description"), "parameters": schema}
-                self.conversation.tools.append(self.wrap_function(function, path))
-            elif "function" not in tool:  # That one is another format's, and has its own note.
-                self.skip_tool(tool, path)
-        system = Message("system", ROOT / "system")
-        self.read_content(system, body, "system", ROOT)
-        self.add(system)
-        for item, path in objects(body, "messages", ROOT):
-            self.read_turn(item, path)
+        if isinstance(body.get("thread"), dict) and body["thread"].get("previous_message_id"):
+            self.skip_stored(body, "thread")
+        self.read_tools(body)
+        self.read_system(body, "system")
+        turns = [(self.read_role(item, path), item, path) for item, path in objects(body, "messages", ROOT)]
+        last_user = max((index for index, (role, _, _) in enumerate(turns) if role == "user"), default=-1)
+        for index, (role, item, path) in enumerate(turns):
+            if role == "system" and item.get("clear_at") == "next_user_message" and index < last_user:
+                self.conversation.notes.append(Note("omitted", path, "`clear_at` has cleared this system message"))
+            else:
+                self.read_item(role, item, path)
+        self.read_settings(body)
 
-    def read_turn(self, item: Json, path: JsonPath) -> None:
-        """A turn becomes a message for each tool result in it, and one for each run of other blocks."""
-        role = self.read_role(item, path)
+    def read_item(self, role: str, item: Json, path: JsonPath) -> None:
         content = optional(item, "content", path, str, list)
-        if not (isinstance(content, list) and any(map(_is_result, content))):
-            message = Message(role, path)
-            self.read_content(message, item, "content", path)
-            return self.add(message)
-        blocks = [(block, path / "content" / index) for index, block in enumerate(content)]
-        for are_results, run in groupby(blocks, lambda placed: _is_result(placed[0])):
-            if are_results:
-                for block, place in run:
-                    self.add(self.read_result(block, path, place))
-                continue
-            message = Message(role, path)
-            for block, place in run:
-                message.origins.append(place)
-                self.read_part(message, block, place)
-            self.add(message)
-
-    def read_result(self, block: Json, path: JsonPath, place: JsonPath) -> Message:
-        call_id = Part(required(block, "tool_use_id", place, str), place / "tool_use_id")
-        message = Message("tool", path, call_id=call_id, origins=[place])
-        if isinstance(block.get("content"), str):
-            message.parts.append(Part(block["content"], place))
+        if isinstance(content, list):
+            self.read_turn(role, path, content, path / "content")
         else:
-            self.read_content(message, block, "content", place)
+            self.add(Message(role, path, [Part(content or "", path / "content")]))
+        self.leftovers.besides(item, path, "content", "clear_at", "output_config")
+
+    def read_settings(self, body: Json) -> None:
+        output = optional(body, "output_config", ROOT, dict) or {}
+        self.leftovers.besides(output, ROOT / "output_config", "effort")
+        if self.rules == "maker":  # The hosted service documents that they never change its count.
+            thinking = optional(body, "thinking", ROOT, dict) or {}
+            switch = {"type": thinking["type"]} if "type" in thinking else None
+            self.conversation.settings = without_noise({"thinking": switch, "reasoning_effort": output.get("effort")})
+
+    def read_result(self, block: Json, turn: JsonPath, path: JsonPath) -> Message | None:
+        if block.get("type") != "tool_result":
+            return None
+        call_id = Part(required(block, "tool_use_id", path, str), path / "tool_use_id")
+        message = Message("tool", turn, call_id=call_id, origins=[path])
+        if isinstance(block.get("content"), str):
+            message.parts.append(Part(block["content"], path))
+        else:
+            self.read_content(message, block, "content", path)
+        self.leftovers.besides(block, path, "tool_use_id", "content")
         return message
 
     def read_block(self, message: Message, kind: str, block: Json, path: JsonPath) -> None:
         if kind == "tool_use":
             message.calls.append(self.read_call(optional(block, "id", path, str), block, "input", path, path))
-        elif kind != "image":
-            super().read_block(message, kind, block, path)
-        elif (source := required(block, "source", path, dict)).get("type") == "file":
-            self.skip(path, "an image stored as a file")
+            self.leftovers.besides(block, path, "name", "input")
+        elif kind == "thinking" and self.rules == "maker":
+            message.reasoning.append(self.read_text(block, "thinking", path))
+        elif kind == "image":
+            self.read_image(message, block, path)
         else:
-            key = "url" if source.get("type") == "url" else "data"
-            self.add_image(message, required(source, key, path / "source", str), path)
+            super().read_block(message, kind, block, path)
 
-
-def _is_result(block: Any) -> bool:
-    return isinstance(block, dict) and block.get("type") == "tool_result"
+    def read_image(self, message: Message, block: Json, path: JsonPath) -> None:
+        source = required(block, "source", path, dict)
+        if source.get("type") == "file":
+            return self.skip_block(message, path, "an image that is stored on the server")
+        key = "url" if source.get("type") == "url" else "data"
+        self.add_image(message, required(source, key, path / "source", str), path)
+        self.leftovers.besides(block, path, "source")
+        self.leftovers.besides(source, path / "source", key)

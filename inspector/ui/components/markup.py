@@ -1,13 +1,12 @@
 """Small pieces of the page. Streamlit's own read their text as Markdown, so anything from a user goes through these."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from html import escape
 
 import streamlit as st
 
-from inspector.core.display import visible
-from inspector.core.notes import Note
+from inspector.core.display import some, visible
+from inspector.core.notes import Note, grouped
 
 
 def caption(text: str) -> None:
@@ -28,17 +27,14 @@ def figure(value: str, detail: str) -> None:
 
 def notes(items: Sequence[Note]) -> None:
     """Notes that say the same of many paths share a line."""
-    paths: defaultdict[str, list[str]] = defaultdict(list)
-    for note in items:
-        paths[note.message] += [note.path] if note.path else []
     lines = []
-    for message, places in paths.items():
-        line = f"⚠ <b>{escape(', '.join(places[:3]))}</b>"
+    for _, places, message in grouped(items):
+        where = f"<b>{escape(some(places))}</b>: " if places else ""
+        line = f"⚠ {where}{escape(message)}"
         if len(places) > 3:
-            summary = f"{line} and {len(places) - 3:,} more: {escape(message)}"
-            lines.append(f"<details><summary>{summary}</summary>{escape(', '.join(places[3:]))}</details>")
+            lines.append(f"<details><summary>{line}</summary>{escape(', '.join(places[3:]))}</details>")
         else:
-            lines.append(f"<div>{line}{': ' * bool(places)}{escape(message)}</div>")
+            lines.append(f"<div>{line}</div>")
     if lines:
         st.html(f'<div class="ti-alert ti-notes" role="note" aria-label="Notes" tabindex="0">{"".join(lines)}</div>')
 

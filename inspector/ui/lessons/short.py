@@ -12,7 +12,7 @@ from inspector.core.json_values import check, expect, parse_json
 from inspector.counting import encode
 from inspector.inspection.result import Inspection, explain
 from inspector.models.model import Model
-from inspector.request.recognise import Input, read
+from inspector.request.recognise import Value, read
 from inspector.ui.components import markup, widgets
 from inspector.ui.components.payload import Look
 from inspector.ui.visitor import state
@@ -21,7 +21,7 @@ from inspector.ui.visitor.drafts import draft_of
 MAX_EXAMPLES = 12
 
 
-def inspected(slot: str, value: Input, model: Model) -> Inspection:
+def inspected(slot: str, value: Value, model: Model) -> Inspection:
     return state.remember(f"lesson {slot}", (repr(value), model), lambda: explain(encode(read(value), model)))
 
 

@@ -34,6 +34,8 @@ def exports(inspection: Inspection) -> None:
 
 def calls(paste: Paste, inspection: Inspection, is_adjusted: bool) -> None:
     entry = inspection.entry
+    if paste.wire == "tools":
+        return markup.info("The endpoints count whole requests. Add a message to these tools to get a call.")
     if not entry.served:
         markup.info(
             f"The endpoints do not serve {entry.id}, so this call names {DEFAULT_MODEL}. Its count will differ."

@@ -11,13 +11,15 @@ from inspector.inspection.result import Inspection, explain
 from inspector.models.model import Model
 from inspector.models.prices import Rates
 from inspector.request.paste import Paste, read_paste
-from inspector.request.recognise import WIRE_NAMES, read
+from inspector.request.wires import WIRES
 from inspector.ui.components import markup, widgets
 from inspector.ui.visitor import state
 from inspector.ui.visitor.drafts import Draft, draft_of
 from inspector.ui.visitor.examples import examples
 
-_READ_AS = {"auto": "Detect format"} | {str(wire): f"Read as {name}" for wire, name in WIRE_NAMES.items()}
+_READ_AS = {"auto": "Detect format", "request": "Read as a request"} | {
+    name: f"Read as {wire.title}" for name, wire in WIRES.items()
+}
 
 
 def main_draft() -> Draft:
@@ -78,7 +80,7 @@ class Reading:
         return self.memory.remember(f"paste {self.key}", (text, self.read_as), lambda: read_paste(text, self.read_as))
 
     def inspect(self, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
-        return explain(encode(read(paste.value, paste.wire), model, self.thinking, template_args))
+        return explain(encode(paste.read(model.entry.rules), model, self.thinking, template_args))
 
     def inspected(self, slot: str, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
         """Inspect only when something has changed, so that switching a view never tokenizes again."""

@@ -13,7 +13,6 @@ from inspector.models.catalog import Entry
 from inspector.models.loading import start_loading
 from inspector.models.prices import dollars
 from inspector.request.paste import Paste
-from inspector.request.recognise import read
 from inspector.ui.components import markup, widgets
 from inspector.ui.components.payload import Look
 from inspector.ui.panels import inputs, picker
@@ -38,7 +37,7 @@ def show() -> None:
     with right.container(key="result-table"):
         try:
             paste = inputs.pasted(draft)
-            state.remember("readable", paste, lambda: bool(read(paste.value, paste.wire)))
+            state.remember("readable", paste, lambda: bool(paste.read()))
         except InspectorError as error:
             return markup.error(error)
         rows = _fill_table(paste, [options[name] for name in names])

@@ -7,12 +7,12 @@ import streamlit as st
 from inspector.core.conversation import Json
 from inspector.core.errors import InputError, InspectorError
 from inspector.core.json_values import parse_json
+from inspector.core.notes import grouped
 from inspector.inspection.result import Inspection
 from inspector.models.catalog import Entry, known
 from inspector.models.model import Model
 from inspector.models.prices import dollars
 from inspector.request.paste import Paste
-from inspector.request.recognise import WIRE_NAMES
 from inspector.ui.components import markup, widgets
 from inspector.ui.components.payload import Look, pack
 from inspector.ui.panels import cost, exports, images, inputs, picker
@@ -72,7 +72,7 @@ class _Live:
 
     def packed(self, text: str, revision: int) -> bytes:
         inspection = self.inspection(text)
-        lines = len({note.message for note in inspection.notes})
+        lines = len(grouped(inspection.notes))
         look = Look(f"max(30rem, 100vh - {14.6 + min(6.2, 1.4 * lines + 1.3 * bool(lines)):.1f}rem)")
         figures = [*_headline(self.reading.paste(text), inspection).items()]
         return self.reading.memory.remember(
@@ -97,7 +97,7 @@ def _offer_own_model(paste: Paste, entry: Entry) -> None:
 
 
 def _headline(paste: Paste | None, inspection: Inspection | None) -> dict[str, str]:
-    read_as = {"Read as": WIRE_NAMES[paste.wire]} if paste else {}
+    read_as = {"Read as": str(paste.reading)} if paste else {}
     if inspection is None:
         return {"Tokens": "–"} | read_as
     total, window = inspection.total, inspection.context_window

@@ -9,8 +9,7 @@ import streamlit as st
 
 from inspector.core.errors import InspectorError
 from inspector.core.images import data_url, measure
-from inspector.core.json_values import decode
-from inspector.request.paste import check_size
+from inspector.request.paste import check_size, text_of
 from inspector.ui.visitor.examples import as_text
 
 MAX_UPLOAD_IN_EDITOR = 100_000  # Characters. Laying out more would hold up the tokens.
@@ -49,7 +48,7 @@ class Draft:
     def upload(self, name: str, data: bytes, media_type: str) -> None:
         try:
             check_size(len(data))
-            text = _image_request(data, media_type) if measure(data) else decode(data)
+            text = _image_request(data, media_type) if measure(data) else text_of(data)
         except InspectorError as error:
             self.problem = f"{name} was not loaded. {error}"
         else:
