@@ -19,7 +19,7 @@ _ONLY_JAVASCRIPT = re.compile(r"^\s*+(?://|/\*|(?:const|let|var) )|[{(]\s*+(?:\w
 _SENDS = re.compile(
     r"(?i)(?:create|parse|stream|count_?tokens|completion|generate\w*|converse\w*|chat|post|fetch|request|invoke\w*|stream\w*)$"
 )
-_STRING = re.compile(r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'""")
+_STRING = re.compile(r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""")
 _BODY_VARIABLES = ("messages", "tools", "system", "model")
 
 

@@ -19,7 +19,7 @@ _LOG_LINE = re.compile(
     re.VERBOSE,
 )
 _OPENER = re.compile(r"""\[\s*+\{|\{\s*+(?:["'“]|\w++\s*+:)|"(?=\{\\")""")
-_STRING_OR_BRACKET = re.compile(r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|[\[\]{}]""")
+_STRING_OR_BRACKET = re.compile(r""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|[\[\]{}]""")
 
 
 def is_log_line(line: str) -> bool:

@@ -15,12 +15,12 @@ _KEEP_THEIR_ARGUMENT = ("json.dumps", "json.loads", "list")
 _PLAIN_METHODS = ("strip", "lstrip", "rstrip", "encode")
 # A debug log prints objects as <…>. Strings are skipped.
 _OBJECT_REPR = regex.compile(
-    r"""(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")(*SKIP)(*FAIL)|<[\w.<> ]{1,200} at 0x\w+>"""
+    r"""(?:'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?)(*SKIP)(*FAIL)|<[\w.<> ]{1,200} at 0x\w+>"""
 )
 
 
 def expressions(source: str) -> list[Expression]:
-    if " at 0x" in source:
+    if 0 < source.count(" at 0x") < 1000:
         source = _OBJECT_REPR.sub("None", source)
     try:
         with warnings.catch_warnings(action="ignore"):  # Of escapes in the user's strings.
