@@ -9,6 +9,7 @@ from inspector.core.images import CountedImage
 from inspector.core.json_values import check, expect
 from inspector.core.notes import Note
 from inspector.core.prompt import Prompt
+from inspector.formats.image_rules import hosted
 from inspector.models.catalog import ModelName, choose_model
 from inspector.models.loading import load
 from inspector.models.model import Model
@@ -84,9 +85,9 @@ def encode(
         if key in asked
     ]
     content = _with_readable_references(content, model)
+    content, images = _with_counted_images(content, model)
     prompt = model.chat_format.render(content, arguments)
     ids = _ids(prompt, model)
-    images = [model.image_rule(image) for image in content.images]
     added = None
     if content.is_tool_list:
         added = _added(_ids(model.chat_format.render(replace(content, tools=[]), arguments), model), ids)
@@ -108,6 +109,28 @@ def _with_readable_references(conversation: Conversation, model: Model) -> Conve
         for message in conversation.messages
     ]
     return replace(conversation, messages=messages, notes=[*conversation.notes, *notes])
+
+
+def _with_counted_images(conversation: Conversation, model: Model) -> tuple[Conversation, list[CountedImage]]:
+    """Apply the model's rule. Where that has wrapper tokens, the format is to write them."""
+    rule, images = model.image_rule, []
+    for message in conversation.messages:
+        for _, image in message.images:
+            if rule.wrapper and not model.chat_format.shows_images(
+                conversation, message.role, rule.wrapper.placeholder
+            ):
+                images.append(rule.uncounted(image, f"the format has no images in {message.role} messages"))
+            else:
+                images.append(rule(image))
+    if not images:
+        return conversation, images
+    notes = [*conversation.notes, *(_uncounted_note(image) for image in images if not image.counted)]
+    shown = frozenset(image.path for image in images if image.counted and rule.wrapper)
+    return replace(conversation, notes=notes, wrapper=rule.wrapper if shown else None, shown_images=shown), images
+
+
+def _uncounted_note(image: CountedImage) -> Note:
+    return Note("uncounted", image.path, f"{image.formula}. By the hosted rule it would add {hosted(image).tokens:,}.")
 
 
 def _added(before: Ids, after: Ids) -> range:

@@ -7,7 +7,6 @@ from tokenizers import Padding, Tokenizer, Truncation, processors
 
 from inspector import count, inspect
 from inspector.core.errors import FieldError, FormatError, InputError, TooLargeError
-from inspector.formats.image_rules import smaller
 from tests.samples import WEATHER, assistant, call, parts, result, system, user
 from tests.support import (
     DEEPSEEK,
@@ -257,12 +256,6 @@ def test_image_in_a_result_and_alone_in_a_message():
 def test_other_schemes_and_data_are_errors(url):
     with pytest.raises(InputError, match=r"messages\[0\].content\[0\]: "):
         count([user([image_url(url)])], "Tiny")
-
-
-def test_smaller_sizes_keep_the_shape_and_save_tokens():
-    (image,) = inspect([user([image_url(png_header(1024, 768))])], "Tiny").images
-    nearest = smaller(image)[0]
-    assert (nearest.width, nearest.height, nearest.tokens) == (1008, 756, 36 * 27)
 
 
 @pytest.mark.parametrize(

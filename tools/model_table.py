@@ -1,23 +1,45 @@
-"""Write the table of docs/models.md from the catalog: `python -m tools.model_table`."""
+"""Write the tables of docs/models.md from the catalog: `python -m tools.model_table`."""
 
 import re
-import tomllib
 from pathlib import Path
 
-from inspector.models.catalog import Entry
+from inspector.models.catalog_files import read_entries
+from inspector.models.entry import Entry
 
-ROOT = Path(__file__).resolve().parent.parent
-DOC = ROOT / "docs" / "models.md"
+DOC = Path(__file__).resolve().parent.parent / "docs" / "models.md"
 
 
 def updated_doc() -> str:
-    lines = ["| Id | Hub repo | Format | Context | Thinking modes | Tested against |", "| --- " * 6 + "|"]
-    for fields in tomllib.loads((ROOT / "inspector/models/catalog.toml").read_text("utf-8"))["models"]:
-        entry = Entry(**fields)
-        tested = entry.tested + (f" **{entry.caveat}**" if entry.caveat else "")
-        cells = [f"`{entry.id}`", entry.repo, entry.format, f"{entry.context:,}", ", ".join(entry.thinking), tested]
-        lines.append(f"| {' | '.join(cells)} |")
-    return re.sub(r"(?s)(?<=<!-- catalog -->\n).*?(?=<!-- end -->)", "\n".join(lines) + "\n", DOC.read_text("utf-8"))
+    entries = read_entries("")
+    hosted = {entry.id: entry for entry in entries if entry.group == "Hosted"}
+    short_names = {entry.like: entry.id for entry in entries if entry.like in hosted}
+    others = [entry for entry in entries if entry.listed and not {entry.id, entry.like} & hosted.keys()]
+    tables = {
+        "catalog": _table(
+            ["Published id", "Short name", "Hub repo", "Format", "Context", "Thinking modes", "Tested against"],
+            [[f"`{entry.id}`", f"`{short_names[entry.id]}`", *_facts(entry)] for entry in hosted.values()],
+        ),
+        "open": _table(
+            ["Name", "Images", "Hub repo", "Format", "Context", "Thinking modes", "Tested against"],
+            [[f"`{entry.id}`", entry.images, *_facts(entry)] for entry in others if entry.repo],
+        ),
+    }
+    text = DOC.read_text("utf-8")
+    for name, table in tables.items():
+        text = re.sub(rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", table, text)
+    return text
+
+
+def _facts(entry: Entry) -> list[str]:
+    return [entry.repo or "", entry.format, f"{entry.context:,}", ", ".join(entry.thinking), _tested(entry)]
+
+
+def _tested(entry: Entry) -> str:
+    return entry.tested + (f" **{entry.caveat}**" if entry.caveat else "")
+
+
+def _table(header: list[str], rows: list[list[str]]) -> str:
+    return "".join(f"| {' | '.join(line)} |\n" for line in [header, ["---"] * len(header), *rows])
 
 
 if __name__ == "__main__":

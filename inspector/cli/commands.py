@@ -8,6 +8,7 @@ from dataclasses import asdict
 
 import inspector
 from inspector.cli.terminal import EXIT_ERROR, EXIT_OVER_BUDGET, print_table, say
+from inspector.core.conversation import RULES_TITLES
 from inspector.core.display import shortened
 from inspector.core.errors import InputError, InspectorError
 from inspector.core.json_values import parse_json
@@ -51,6 +52,8 @@ def _count(options: Namespace) -> int:
     else:
         print(result.total)
     _say_reading(paste, options)
+    if not result.exact:
+        say(f"≈: the layout is not published. Such counts equal {result.match_rate:.0%} of held-out recorded bills.")
     for note in grouped(result.notes):
         say(f"note: {note}")
     if options.max_tokens is not None and result.total > options.max_tokens:
@@ -72,7 +75,8 @@ def _print_breakdown(result: "inspector.Inspection") -> None:
         for segment in result.segments
     ]
     print_table(("tokens", "share", "kind", "path", "text"), rows, numeric=(0, 1))
-    facts = [f"{result.total:,} tokens on {result.model}", f"cost {dollars(result.cost)}"]
+    total = f"{result.total:,}" if result.exact else f"≈ {result.total:,}"
+    facts = [f"{total} tokens on {result.model}", f"under {RULES_TITLES[result.rules]}", f"cost {dollars(result.cost)}"]
     if result.context_window:
         facts.append(f"{result.total / result.context_window:.2%} of the context window")
     if result.thinking:

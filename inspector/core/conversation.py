@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from inspector.core.images import Image
+from inspector.core.images import Image, Wrapper
 from inspector.core.notes import Note
 from inspector.core.paths import ROOT, JsonPath, path_of
 from inspector.core.tracing import joined, trace
@@ -13,6 +13,7 @@ from inspector.core.tracing import joined, trace
 Json = dict[str, Any]
 # Whose rules a count follows: those documented for the hosted models, or those of the model's maker.
 Rules = Literal["hosted", "maker"]
+RULES_TITLES: dict[Rules, str] = {"hosted": "the hosted rules", "maker": "its maker's rules"}
 
 
 class Reading(NamedTuple):
@@ -34,6 +35,7 @@ class Text:
     path: JsonPath | None = None
     notes: list[Note] = field(default_factory=list)
     reading: Reading = field(default_factory=Reading)
+    model: str | None = None  # As the body names it.
 
 
 class Part(NamedTuple):
@@ -109,6 +111,9 @@ class Conversation:
     is_tool_list: bool = False  # Only the tools are the user's. The messages are those of `GREETING`.
     notes: list[Note] = field(default_factory=list)
     reading: Reading = field(default_factory=Reading)
+    model: str | None = None  # As the body names it.
+    wrapper: Wrapper | None = None  # With one, the format is shown the images in `shown_images`.
+    shown_images: frozenset[JsonPath] = frozenset()
     sent_at: datetime = field(default_factory=datetime.now)  # For templates that print the time.
     is_traced: bool = False
 

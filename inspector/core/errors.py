@@ -37,5 +37,9 @@ class UnknownModelError(InspectorError, LookupError):
     """No model has that name."""
 
 
+class UncountableModelError(UnknownModelError):
+    """The model exists, but its tokenizer is not published."""
+
+
 class ModelUnavailableError(InspectorError):
     """The model's files cannot be had now."""

@@ -4,6 +4,7 @@ import base64
 import io
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 from urllib.parse import unquote_to_bytes
 
 from inspector.core.errors import InputError
@@ -25,14 +26,65 @@ class Image:
     detail: str | None = None  # As OpenAI's formats ask for it.
 
 
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    def __str__(self) -> str:
+        return f"{self.width:,} × {self.height:,} px"
+
+
+class Grid(NamedTuple):
+    """Square cells over an image of `size`. The last column and row may reach past it."""
+
+    size: Size
+    columns: int
+    rows: int
+    cell: int  # Pixels on a side.
+
+    @property
+    def cells(self) -> int:
+        return self.columns * self.rows
+
+
+class Wrapper(NamedTuple):
+    """How a model's processor sets an image into the prompt."""
+
+    placeholder: str  # What the template writes for an image.
+    text: str  # What the processor puts in its place, less the image's own tokens.
+
+
 @dataclass(frozen=True, kw_only=True)
 class CountedImage(Image):
     """An image with what a model's rule makes of it."""
 
-    tokens: int
-    formula: str
+    rule: str
+    counted: bool
+    tokens: int  # 0 if it is not counted.
+    steps: tuple[str, ...]  # The working. The last step gives the tokens, or says why it is not counted.
+    resized: Size | None = None
     columns: int | None = None
     rows: int | None = None
+    cell: int | None = None
+
+    @classmethod
+    def of(cls, image: Image, rule: str, tokens: int | None, steps: list[str], grid: Grid | None = None) -> Self:
+        resized, columns, rows, cell = grid or (None, None, None, None)
+        return cls(
+            *(image.path, image.width, image.height, image.url, image.detail),
+            rule=rule,
+            counted=tokens is not None,
+            tokens=tokens or 0,
+            steps=tuple(steps),
+            resized=resized,
+            columns=columns,
+            rows=rows,
+            cell=cell,
+        )
+
+    @property
+    def formula(self) -> str:
+        return self.steps[-1]
 
 
 def read_image(url: str, path: JsonPath, detail: object = None) -> Image:

@@ -21,6 +21,7 @@ class Prompt(NamedTuple):
 
 class ChatFormat(ABC):
     controls: ClassVar[tuple[str, ...]] = ()  # The control tokens that its vocabulary must have.
+    match_rate: ClassVar[float | None] = None  # Only for a layout that was worked out from bills.
 
     @abstractmethod
     def render(self, conversation: Conversation, arguments: Json) -> Prompt:
@@ -31,6 +32,10 @@ class ChatFormat(ABC):
 
     def reads_references(self, conversation: Conversation) -> bool:
         """Whether a tool's result can load a deferred tool."""
+        return False
+
+    def shows_images(self, conversation: Conversation, role: str, placeholder: str) -> bool:
+        """Whether it writes `placeholder` for an image in a message of that role."""
         return False
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Tool, response_schema
 from inspector.core.display import printable
@@ -71,7 +72,12 @@ JSON_SCHEMA = "\n\n## Response Format:\n\nYou MUST strictly adhere to the follow
 _BILLING_HEADER = re.compile(r"x-anthropic-billing-header.*?(?:\n\s*|(?=You are)|\Z)")
 
 
+@dataclass(frozen=True)
 class DeepSeekV4(ChatFormat):
+    # DeepSeek's API differs from its encoder, as its bills show.
+    opens_with_blank_line: bool = True  # Before the tools or the response format, where there is no system message.
+    states_effort: bool = True
+
     def render(self, conversation: Conversation, arguments: Json) -> Prompt:
         effort = _effort(arguments)
         thinking = effort is not None
@@ -81,14 +87,11 @@ class DeepSeekV4(ChatFormat):
         systems = [message for message in conversation.messages if message.role == "system"]
         turns = [*_in_call_order(conversation.messages)]
 
-        out = [BOS, effort or "", joined("\n\n", filter(None, map(_system_text, systems)))]
-        if tools:
-            out += [BEFORE_TOOLS, joined("\n", map(_declaration, tools)), AFTER_TOOLS]
-        shape = conversation.response_format or {}
-        if shape.get("type") == "json_object":
-            out.append(JSON_OBJECT)
-        elif shape.get("type") == "json_schema":
-            out += [JSON_SCHEMA, to_json(response_schema(shape))]
+        system = joined("\n\n", filter(None, map(_system_text, systems)))
+        instructions = concat(_instructions(tools, conversation.response_format or {}))
+        if not system and not self.opens_with_blank_line:
+            instructions = instructions.removeprefix("\n\n")
+        out = [BOS, effort if effort and self.states_effort else "", system, instructions]
 
         in_user_turn = False
         for message in turns:
@@ -107,6 +110,15 @@ class DeepSeekV4(ChatFormat):
     def reads_references(self, conversation: Conversation) -> bool:
         """It declares deferred tools like any others, and writes a reference as the tool's name."""
         return True
+
+
+def _instructions(tools: list[Tool], shape: Json) -> Iterator[str]:
+    if tools:
+        yield from (BEFORE_TOOLS, joined("\n", map(_declaration, tools)), AFTER_TOOLS)
+    if shape.get("type") == "json_object":
+        yield JSON_OBJECT
+    elif shape.get("type") == "json_schema":
+        yield from (JSON_SCHEMA, to_json(response_schema(shape)))
 
 
 def _effort(arguments: Json) -> str | None:

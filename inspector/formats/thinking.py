@@ -22,9 +22,10 @@ _EFFORTS = {level: _ON | {"reasoning_effort": level} for level in ("low", "mediu
 
 
 class Thinking:
-    def __init__(self, chat_format: ChatFormat, switches: dict[str, Json]) -> None:
+    def __init__(self, chat_format: ChatFormat, switches: dict[str, Json], defaults: Json) -> None:
         self._format = chat_format
         self._listed = switches
+        self._defaults = defaults
 
     @cached_property
     def switches(self) -> dict[str, Json]:
@@ -46,7 +47,7 @@ class Thinking:
             chosen = self._switch(mode)
             own = {"reasoning_effort"}.union(*self.switches.values()) if chosen else set()
             arguments = {key: value for key, value in arguments.items() if key not in own} | chosen
-        return arguments | (extra or {})
+        return self._defaults | arguments | (extra or {})
 
     def mode_of(self, arguments: Json) -> str | None:
         """The mode that these arguments amount to, judged by what the format writes. None if it has no modes."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from inspector.core.conversation import Source
+from inspector.core.conversation import RULES_TITLES, Source
 from inspector.core.display import printable, some
 from inspector.core.notes import Note
 from inspector.core.paths import JsonPath
@@ -15,6 +15,7 @@ from inspector.core.tracing import KEY, Label
 from inspector.counting import Encoded
 from inspector.inspection.attribution import Attribution
 from inspector.inspection.segments import OVERHEAD, Segment
+from inspector.models.catalog import Entry, known, under_rules, why_uncountable
 from inspector.vocabulary.boundaries import Boundaries
 from inspector.vocabulary.kimi import KimiVocabulary
 from inspector.vocabulary.vocabulary import Vocabulary
@@ -30,6 +31,19 @@ _NAMES = {
 }
 # Formats say these in their own words, so their absence loses nothing.
 _SCHEMA_SYNTAX = frozenset({"type", "required", "strict", "additionalProperties", "$schema", "$ref"})
+
+
+def other_model(name: str | None, entry: Entry) -> Iterator[Note]:
+    """The body names one model, and was counted on another."""
+    named = known(name)
+    if not name or (named.id if named else name).lower() == entry.id.lower():
+        return
+    message = f"The body names {printable(name)}, but this count is on {entry.id}"
+    if named and under_rules(named, entry.rules) == entry:
+        message += f": the same model, under {RULES_TITLES[entry.rules]}"
+    elif why_uncountable(name):
+        message += ". That model's tokenizer is not published, so its bill will differ"
+    yield Note("model", None, f"{message}.")
 
 
 def measured(notes: Iterable[Note], vocabulary: Vocabulary) -> Iterator[Note]:

@@ -9,13 +9,16 @@ from typing import Any
 from inspector.inspection.result import Inspection
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
-_IMAGE_FIELDS = ("path", "width", "height", "columns", "rows", "tokens")
+_IMAGE_FIELDS = ("path", "width", "height", "columns", "rows", "tokens", "rule", "counted", "resized", "cell", "steps")
 
 
 def to_json(inspection: Inspection) -> str:
     whole: dict[str, Any] = {
         "model": inspection.model,
         "total": inspection.total,
+        "rules": inspection.rules,
+        "exact": inspection.exact,
+        "match_rate": inspection.match_rate,
         "read_as": inspection.read_as,
         "thinking": inspection.thinking,
         "context_window": inspection.context_window,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from inspector.core.conversation import Conversation, Json, Reading
+from inspector.core.conversation import Conversation, Json, Reading, Rules
 from inspector.core.images import CountedImage
 from inspector.core.notes import Note
 from inspector.counting import Encoded, encode_input
@@ -34,11 +34,21 @@ class Inspection:
     boundaries: Boundaries = field(compare=False)
     conversation: Conversation | None = field(compare=False)  # None for plain text.
     arguments: Json = field(compare=False)  # What the format was given beside the conversation.
+    match_rate: float | None = None  # Where it is not `exact`, the share of recorded bills that such counts equal.
     own_rates: Rates = field(default_factory=dict, hash=False)
 
     @property
     def model(self) -> str:
         return self.entry.id
+
+    @property
+    def rules(self) -> Rules:
+        return self.entry.rules
+
+    @property
+    def exact(self) -> bool:
+        """False where the model's layout is not published, and was worked out from bills."""
+        return self.match_rate is None
 
     @property
     def read_as(self) -> str:
@@ -105,7 +115,11 @@ def explain(encoded: Encoded) -> Inspection:
     model, content, prompt, ids = encoded.model, encoded.content, encoded.prompt.text, encoded.ids
     data = prompt.encode()
     boundaries = find_boundaries(model.vocabulary, prompt, data, ids)
-    notes = [*model.notes, *audit.measured(encoded.notes, model.vocabulary)]
+    notes = [
+        *audit.other_model(content.model, model.entry),
+        *model.notes,
+        *audit.measured(encoded.notes, model.vocabulary),
+    ]
     if isinstance(content, Conversation):
         conversation, attribution = content, Attribution(encoded, content)
         segments = cut(content, attribution, boundaries, encoded.images)
@@ -133,4 +147,5 @@ def explain(encoded: Encoded) -> Inspection:
         boundaries=boundaries,
         conversation=conversation,
         arguments=encoded.arguments,
+        match_rate=model.chat_format.match_rate if conversation else None,
     )

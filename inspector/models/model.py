@@ -11,7 +11,7 @@ from inspector.core.errors import InputError
 from inspector.core.notes import Note
 from inspector.core.prompt import ChatFormat
 from inspector.formats import CHAT_FORMATS
-from inspector.formats.image_rules import IMAGE_RULES, ImageRule
+from inspector.formats.image_rules import ImageRule, rule_named
 from inspector.formats.thinking import Thinking
 from inspector.models import files
 from inspector.models.catalog import Entry
@@ -37,16 +37,16 @@ class Model:
 
     @cached_property
     def thinking(self) -> Thinking:
-        return Thinking(self.chat_format, self.entry.thinking)
+        return Thinking(self.chat_format, self.entry.thinking, self.entry.defaults)
 
     @property
     def image_rule(self) -> ImageRule:
-        return IMAGE_RULES[self.entry.images]
+        return rule_named(self.entry.images)
 
 
 def build(entry: Entry, parts: files.Parts, folder: Path, config: dict[str, Any], engine: Engine) -> Model:
     vocabulary = resolve_name(VOCABULARIES[parts.vocabulary].home)(engine, config)
-    chat_format = _chat_format(parts.format, folder, config)
+    chat_format = _chat_format(parts.format, entry.layout, folder, config)
     if chat_format and (missing := set(chat_format.controls) - set(vocabulary.added.values())):
         raise ValueError(f"the vocabulary lacks {min(missing)}, which the {parts.format} format needs")
     notes = [Note("model", None, entry.caveat)] if entry.caveat else []
@@ -56,11 +56,11 @@ def build(entry: Entry, parts: files.Parts, folder: Path, config: dict[str, Any]
     return Model(entry, vocabulary, chat_format, entry.context or config["context"], notes)
 
 
-def _chat_format(name: str, folder: Path, config: dict[str, Any]) -> ChatFormat | None:
+def _chat_format(name: str, layout: dict[str, Any], folder: Path, config: dict[str, Any]) -> ChatFormat | None:
     if (kind := CHAT_FORMATS[name]) is None:
         return None
     make: Callable[..., ChatFormat] = resolve_name(kind.home)
     if not kind.needs_template:
-        return make()
+        return make(**layout)
     templates = files.read_templates(folder, config)
     return make(templates, named_tokens(config)) if templates else None

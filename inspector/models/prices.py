@@ -3,13 +3,14 @@
 import math
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
+
+from inspector.models.catalog import Entry, known
+from inspector.models.uncountable import closed_model
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
-
-    from inspector.models.catalog import Entry
 
 RATES = ("input", "cached", "output")
 Rates = dict[str, float]  # By those names.
@@ -39,7 +40,7 @@ class Price:
         return None if fresh is None or cached is None else fresh - cached
 
 
-def price_of(entry: "Entry", input_tokens: int, own_rates: Rates | None = None) -> Price:
+def price_of(entry: Entry, input_tokens: int, own_rates: Rates | None = None) -> Price:
     """The rates of `entry` for a request of `input_tokens`, with any of the user's `own_rates` in their place."""
     listed = _listed(entry, input_tokens)
     if not own_rates:
@@ -49,11 +50,25 @@ def price_of(entry: "Entry", input_tokens: int, own_rates: Rates | None = None) 
     return Price(**asdict(listed) | own_rates | origin)
 
 
-def _listed(entry: "Entry", input_tokens: int) -> Price:
+def price_by_name(name: str, input_tokens: int) -> Price:
+    """The rates of a model in the catalog, or of one that we cannot count. Any other's are unknown."""
+    if entry := known(name):
+        return price_of(entry, input_tokens)
+    if closed := closed_model(name):
+        family, own_name = closed
+        return _referenced(family.provider, own_name, input_tokens)
+    return Price()
+
+
+def _listed(entry: Entry, input_tokens: int) -> Price:
     listed = entry.price
     if "model" not in listed:
         return Price(**{"provider": "your catalog file", **listed}) if listed else Price()
-    if (found := _reference(listed["provider"], listed["model"])) is None:
+    return _referenced(listed["provider"], listed["model"], input_tokens)
+
+
+def _referenced(provider_id: str, name: str, input_tokens: int) -> Price:
+    if (found := _reference(provider_id, name)) is None:
         return Price()
     provider, model = found
     rates = model.get_prices(datetime.now(UTC))
@@ -68,7 +83,7 @@ def _listed(entry: "Entry", input_tokens: int) -> Price:
     )
 
 
-@cache
+@lru_cache(maxsize=256)
 def _reference(provider: str, model: str) -> "tuple[Provider, ModelInfo] | None":
     from genai_prices.data_snapshot import get_snapshot  # Slow to import, and a count needs no price.
 

@@ -37,6 +37,7 @@ class Paste:
         content = read(self.value, self.wire, rules)
         content.notes += self.notes
         content.reading = self._wrapped(content.reading)
+        content.model = self.model
         return content
 
     def _wrapped(self, reading: Reading) -> Reading:

@@ -12,7 +12,11 @@ BODY = json.dumps({"model": "tiny", "messages": [user("Hi")]})
 def test_count_prints_only_the_total(tmp_path):
     (path := tmp_path / "body.json").write_text(BODY, "utf-16")
     assert cli("count", path) == (0, "10\n", "")
-    assert cli("count", path, "--model", "Lossy") == (0, "2\n", "")
+    assert cli("count", path, "--model", "Lossy") == (
+        0,
+        "2\n",
+        "note: The body names tiny, but this count is on Lossy.\n",
+    )
     assert cli("count", path, "--model", "Tiny", "--as", "text")[1] == f"{len(BODY)}\n"
     assert cli("count", "-", "--model", "Tiny", input=b"a\r\n") == (0, "3\n", "")
 
@@ -45,7 +49,7 @@ def test_budget_json_and_notes():
 def test_inspect_prints_a_table_with_no_escape_sequences():
     _, out, _ = cli("inspect", "-", "--model", "Tiny", input=json.dumps([user("\x1b[2J\n")]).encode())
     assert out.splitlines()[2].split() == ["5", "38.5%", "user", "messages[0].content", "\\x1b[2J\\n"]
-    assert "13 tokens on Tiny, cost $0.000026" in out
+    assert "13 tokens on Tiny, under the hosted rules, cost $0.000026" in out
 
 
 def test_compare_gives_a_total_or_an_error():
@@ -70,7 +74,7 @@ def test_models():
     [
         (["count", "nowhere.txt", "--model", "Tiny"], b"", "Cannot read nowhere.txt"),
         (["count", "-"], b"text", "--model"),
-        (["count", "-", "--model", "GLM5.2"], b"text", f"Did you mean {GLM}"),
+        (["count", "-", "--model", "GLM5.2"], b"text", "Did you mean glm-5.2"),
         (["count", "-"], b'{"model": "org/repo", "text": "a"}', "must be in the catalog"),
         (["count", "-", "--model", "Tiny"], b'{"messages": [', "line 1, column 15"),
         (["count", "-", "--model", "Missing"], b"text", "unavailable"),

@@ -19,7 +19,7 @@ def test_it_can_be_pickled_without_its_model():
     pickled = pickle.dumps(inspection)
     again = pickle.loads(pickled)
     assert again == inspection != inspect(AGENT, "Tiny")
-    assert (again.ids, again.cost, again.notes[0].path) == ([*b"So?"], 3 * 0.01 / 1e6, "tools[0]")
+    assert (again.ids, again.cost, again.notes[1].path) == ([*b"So?"], 3 * 0.01 / 1e6, "tools[0]")
     assert b"Tokenizer" not in pickled
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from inspector import InspectorError, count, inspect
 from inspector.core.errors import UnknownModelError
-from inspector.models.catalog import catalog, known
+from inspector.models.catalog import catalog, known, under_rules
 from inspector.models.prices import RATES, price_of
 from tests.samples import WEATHER, user
 from tests.support import GLM, KIMI_K2, KIMI_K3, folder_of, need
@@ -36,7 +36,9 @@ def test_a_bodys_model_is_never_a_path(own_models):
 
 
 def test_untested_vocabularies_say_so():
-    assert {entry.title for entry in catalog() if entry.caveat} == {"Laguna-S-2.1", "Hy3", "MiMo-V2.5-Pro"}
+    hosted = [entry for entry in catalog() if entry.group == "Hosted"]
+    assert {entry.title for entry in hosted if entry.caveat} == {"Laguna-S-2.1", "Hy3", "MiMo-V2.5-Pro"}
+    assert all(under_rules(entry, "maker").caveat == entry.caveat for entry in hosted)
 
 
 def test_an_operator_can_change_a_known_model(tmp_path, monkeypatch):

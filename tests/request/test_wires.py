@@ -192,7 +192,7 @@ def test_each_format_can_lose_a_call_and_its_tools(name):
 def test_real_bodies_lose_nothing(file, name):
     shared(f"samples/{file}")
     inspection = inspect(SHARED / "samples" / file, "Tiny")
-    assert (inspection.read_as, inspection.notes) == (name, [])
+    assert (inspection.read_as, [note for note in inspection.notes if note.kind != "model"]) == (name, [])
 
 
 def test_a_prompt_body():

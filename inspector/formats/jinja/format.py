@@ -49,7 +49,7 @@ class JinjaFormat(ChatFormat):
 
     def render(self, conversation: Conversation, arguments: Json) -> Prompt:
         name = self.template_name(conversation)
-        shaper = Shaper(self._habits[name])
+        shaper = Shaper(self._habits[name], conversation.shown_images)
         variables = {
             "messages": shaper.messages(conversation.messages),
             "tools": [tool.definition for tool in conversation.tools] or None,
@@ -59,10 +59,15 @@ class JinjaFormat(ChatFormat):
             **arguments,
         }
         text, last = self._run(name, conversation.sent_at, variables, conversation.is_traced), conversation.messages[-1]
+        if wrapper := conversation.wrapper:
+            text = text.replace(wrapper.placeholder, wrapper.text)
         return Prompt(cut_at_prefill(text, last) if last.prefix else text, shaper.notes)
 
     def reads_references(self, conversation: Conversation) -> bool:
         return self._habits[self.template_name(conversation)].reads_references
+
+    def shows_images(self, conversation: Conversation, role: str, placeholder: str) -> bool:
+        return placeholder in self._habits[self.template_name(conversation)].with_image(role)
 
     def _run(self, name: str, now: datetime, variables: Json, traced: bool = False) -> str:
         given = {"documents": None, "strftime_now": now.strftime, **self.special_tokens, **variables}

@@ -20,6 +20,7 @@ class Habits:
         self._render = render
         self.reads_lists = cache(self._reads_lists)
         self.needs_lists = cache(self._needs_lists)
+        self.with_image = cache(self._with_image)
 
     def _reads_lists(self, role: str) -> bool:
         """Whether it writes each text part of that role, and not the list itself."""
@@ -31,6 +32,9 @@ class Habits:
         """Whether it reads only lists, as some vision models' templates do."""
         shapes = "Alpha1", _text_parts(["Alpha1"])
         return ["Alpha1" in self._with_content(role, content) for content in shapes] == [False, True]
+
+    def _with_image(self, role: str) -> str:
+        return self._with_content(role, [{"type": "image"}])
 
     @cached_property
     def keeps_later_systems(self) -> bool:

@@ -8,6 +8,7 @@ from itertools import groupby
 from inspector.core.conversation import Call, Json, Message, Part
 from inspector.core.errors import FormatError
 from inspector.core.notes import Note
+from inspector.core.paths import JsonPath
 from inspector.core.prompt import joined_system_note
 from inspector.core.tracing import derived, joined
 from inspector.formats.jinja.habits import Habits, name_results
@@ -26,8 +27,9 @@ def cut_at_prefill(prompt: str, message: Message) -> str:
 class Shaper:
     """Turns messages into the dicts that one template reads, noting what that changes."""
 
-    def __init__(self, habits: Habits) -> None:
+    def __init__(self, habits: Habits, shown_images: frozenset[JsonPath]) -> None:
         self.habits = habits
+        self.shown_images = shown_images
         self.notes: list[Note] = []
 
     def messages(self, messages: list[Message]) -> list[Json]:
@@ -75,7 +77,9 @@ class Shaper:
         texts = [part.text for part in message.parts]
         if message.prefix:
             texts[-1:] = [joined("", [*texts[-1:], _END_OF_PREFILL])]
-        if texts or not message.calls or self.habits.needs_content_beside_calls:
+        if self.shown_images and any(image.path in self.shown_images for _, image in message.images):
+            shaped["content"] = self.with_images(texts, message)
+        elif texts or not message.calls or self.habits.needs_content_beside_calls:
             shaped["content"] = self.habits.content(message.role, texts)
         if message.reasoning:
             shaped |= dict.fromkeys(("reasoning_content", "reasoning", "thinking"), message.thought)
@@ -88,6 +92,13 @@ class Shaper:
         if message.tools:
             shaped["tools"] = [tool.definition for tool in message.tools]
         return shaped
+
+    def with_images(self, texts: list[str], message: Message) -> list[Json]:
+        parts: list[Json] = [{"type": "text", "text": text} for text in texts]
+        for before, image in reversed(message.images):
+            if image.path in self.shown_images:
+                parts.insert(before, {"type": "image"})
+        return parts
 
     def call(self, call: Call) -> Json:
         arguments: Json | str | None = call.arguments
