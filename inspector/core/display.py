@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 def visible(text: str) -> str:
     """One line, with no escape sequence that a terminal would obey."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from inspector.core.display import printable
+from inspector.core.display import printable, visible
 from inspector.core.errors import InputError
 from inspector.vocabulary.vocabulary import Vocabulary
 
@@ -13,11 +13,24 @@ def readable(vocabulary: Vocabulary, id: int) -> str:
     return vocabulary.spelling(id).decode(errors="backslashreplace")
 
 
+def written(vocabulary: Vocabulary, id: int) -> str:
+    """A token as the lessons write it: · for a space, \\n for a newline, and ## before the rest of a word."""
+    mark = vocabulary.engine.continuation
+    continues = mark and id not in vocabulary.added and (vocabulary.token(id) or "").startswith(mark)
+    text = visible(readable(vocabulary, id)).replace(" ", "·")
+    return mark + text if continues and not text.startswith(mark) else text
+
+
 def search(vocabulary: Vocabulary, query: str) -> list[int]:
-    """The id that `query` names, then the tokens that contain it in any case: exact ones first, then the shortest."""
-    texts, wanted = _texts(vocabulary), query.lower()
+    """The id that `query` names, then the tokens that contain it in any case: exact ones first, then the shortest.
+
+    A space may be typed as itself, · or ▁. Line ends around the query are only the Enter key.
+    """
+    query = query.strip("\r\n")
+    texts, exact = _texts(vocabulary), visible(query).replace(" ", "·").replace("▁", "·")
+    wanted = exact.lower()
     found = [id for id, text in enumerate(texts) if wanted in text.lower()]
-    found.sort(key=lambda id: (texts[id] != query, len(texts[id])))
+    found.sort(key=lambda id: (texts[id] != exact, len(texts[id])))
     named = [int(query)] if re.fullmatch(r"\s*[0-9]{1,9}\s*", query) and vocabulary.token(int(query)) else []
     return [*dict.fromkeys(named + found)]
 
@@ -39,4 +52,4 @@ def decode(vocabulary: Vocabulary, ids: list[int]) -> str:
 
 @lru_cache(maxsize=1)
 def _texts(vocabulary: Vocabulary) -> list[str]:
-    return [readable(vocabulary, id) for id in range(vocabulary.size)]
+    return [written(vocabulary, id).replace("▁", "·") for id in range(vocabulary.size)]
