@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from inspector.inspection.result import Inspection
-from inspector.inspection.segments import OVERHEAD, Segment
+from inspector.inspection.segments import Segment
 
 
 @dataclass
@@ -20,14 +20,14 @@ def by_kind(inspection: Inspection) -> list[Group]:
 
 
 def by_message(inspection: Inspection) -> list[Group]:
-    """Each message's own tokens. Each image stands apart, and so does the template's overhead."""
+    """Each message's own tokens. Each image stands apart, and what has no path is grouped by its kind."""
 
     messages = inspection.conversation.messages if inspection.conversation else []
     turns = {message.path.steps: message.path for message in messages}
 
     def label(segment: Segment) -> str:
         if segment.path is None:
-            return "template" if segment.kind in OVERHEAD else segment.kind
+            return segment.kind
         if segment.kind == "image":
             return segment.path
         return turns.get(segment.path.steps[:2]) or str(segment.path.steps[0])
@@ -36,7 +36,7 @@ def by_message(inspection: Inspection) -> list[Group]:
 
 
 def by_tool(inspection: Inspection) -> list[Group]:
-    """Each tool's definition, its calls and their results."""
+    """Each tool's definition, its calls and their results. The rest is grouped by its kind."""
     conversation = inspection.conversation
     if conversation is None:
         return []
@@ -49,14 +49,16 @@ def by_tool(inspection: Inspection) -> list[Group]:
             own += [image.path for _, image in message.images]
             called = names.get(message.answers) or (message.name and message.name.text)
             names |= dict.fromkeys(own, called or "results of unknown tools")
-    return _grouped(inspection, lambda segment: names.get(segment.path))
+    return _grouped(inspection, lambda segment: names.get(segment.path) or segment.kind)
 
 
-def _grouped(inspection: Inspection, label_of: Callable[[Segment], str | None]) -> list[Group]:
-    groups: dict[str, Group] = {}
+def _grouped(inspection: Inspection, label_of: Callable[[Segment], str]) -> list[Group]:
+    groups: dict[tuple[str, bool], Group] = {}
     for index, segment in enumerate(inspection.segments):
-        if label := label_of(segment):
-            group = groups.get(label) or groups.setdefault(label, Group(label, segment.kind))
-            group.tokens += segment.tokens
-            group.segments.append(index)
+        label = label_of(segment)
+        key = label, label == segment.kind  # A tool may be called `user`.
+        if key not in groups:
+            groups[key] = Group(label, segment.kind)
+        groups[key].tokens += segment.tokens
+        groups[key].segments.append(index)
     return [*groups.values()]
