@@ -20,6 +20,10 @@ folder = "lossy"
 price = { input = 0.01 }
 
 [[models]]
+id = "Argued"
+folder = "argued"
+
+[[models]]
 id = "Runaway"
 folder = "runaway"
 
@@ -35,6 +39,7 @@ def own_models(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     write_model(folder / "tiny")
     write_model(folder / "lossy", "{{ messages[-1].content }}", merges=[("l", "l")])
+    write_model(folder / "argued", "{{ messages[0].content }}{{ more }}")
     write_model(folder / "runaway", "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
     (folder / "catalog.toml").write_text(CATALOG)
     with pytest.MonkeyPatch.context() as patch:

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from inspector.core.errors import InspectorError
+from inspector.models.catalog import known
 from inspector.ui.components import markup, widgets
 from inspector.ui.components.scripts import WEB
 from inspector.ui.screens import compare, learn, trim, workbench
-from inspector.ui.visitor.drafts import drafts
+from inspector.ui.visitor import choices
+from inspector.ui.visitor.state import visitor
 
 
 def main() -> None:
@@ -20,11 +22,25 @@ def main() -> None:
         st.Page(learn.show, title="Learn", url_path="learn"),
     ]
     page = st.navigation(pages, position="top")
+    widgets.keeper()
+    if not visitor().is_greeted:
+        return
     # Taken first: an edit that arrives during this run gets a run of its own.
-    revisions = {key: draft.revision for key, draft in drafts().items()}
+    revisions = {draft.key: draft.revision for draft in [*visitor().drafts.values()]}
+    if page.title != "Inspect":
+        for key in revisions:
+            visitor().drafts[key].preview = None
     with st.container():
         try:
             page.run()
         except InspectorError as error:
             markup.error(error)
-    widgets.settled(revisions)
+    widgets.settled(revisions, page.title, _address(page.title), forget=bool(st.session_state.get("forget")))
+
+
+def _address(page: str) -> dict[str, str]:
+    """Only names from the catalog and the lessons ever go into it."""
+    address = {"lesson": learn.current()} if page == "Learn" else {}
+    if entry := known(choices.get("model", "")):
+        address["model"] = entry.id
+    return address

@@ -150,7 +150,7 @@ def test_keys():
 def test_both_sdks_list_the_models(site):
     theirs = [model.id for model in anthropic.Anthropic(base_url=site.url, api_key="k").models.list()]
     listed = [*openai.OpenAI(base_url=site.url + "/v1", api_key="k").models.list()]
-    assert theirs == [model.id for model in listed] and len(theirs) == 12 + 4 and set(HOSTED) < set(theirs)
+    assert theirs == [model.id for model in listed] and len(theirs) == 12 + 5 and set(HOSTED) < set(theirs)
     assert listed[0].endpoints == [TOKENIZE, COUNT]
 
 

@@ -23,7 +23,7 @@ class Tab:
     def __init__(self, page, url):
         self.page = page
         page.goto(url)
-        self.editor = page.locator("[class*=st-key-editor-] textarea").first
+        self.editor = page.locator("[class*=st-key-editor-] .box textarea").first
         self.total = page.locator(".ti-figures b").first
         self.figures = page.locator(".ti-figures").first
         self.prompt = page.locator(".prompt").first
@@ -50,6 +50,27 @@ class Tab:
         self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
         self.editor.press("ControlOrMeta+a")
         self.editor.press("ControlOrMeta+v")
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def example(self, name):
+        self.open("Examples", "button")
+        self.page.get_by_text(name, exact=True).click()
+
+    def name_model(self, name):
+        box = self.page.get_by_role("combobox", name="Model").first
+        box.click()
+        box.fill(name)
+        self.page.get_by_role("option", name=f"Add: {name}").click()
+
+    def set_template_arguments(self, text):
+        self.page.get_by_role("button", name="More").click()
+        self.page.get_by_label("Template arguments").fill(text)
+        self.page.keyboard.press("ControlOrMeta+Enter")
+        expect(self.page.get_by_role("button", name="More ●")).to_be_visible()
+        self.page.keyboard.press("Escape")
 
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")

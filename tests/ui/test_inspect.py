@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -40,9 +41,10 @@ def test_a_pasted_request_shows_its_total_and_working(visit):
 def test_the_first_visit_falls_back_but_a_chosen_model_is_never_swapped(visit, tmp_path):
     with running(STREAMLIT, TOKEN_INSPECTOR_MODELS="", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path)) as server:
         tab = visit("", server)
-        expect(tab.page.locator(".ti-info")).to_contain_text("GLM-5.2, cannot be had here, so this is Tiny")
+        expect(tab.page.get_by_text("GLM-5.2, cannot be had here, so this is")).to_be_visible()
+        expect(tab.page.locator(".ti-alert")).to_have_count(0)
         tab.enter("kept")
-        tab.select("Model", GLM)
+        tab.select("Model", "glm-5.2")
         expect(tab.error).to_contain_text("HF_HUB_OFFLINE")
         expect(tab.total).to_have_text("–")
         expect(tab.editor).to_have_value("kept")
@@ -51,7 +53,7 @@ def test_the_first_visit_falls_back_but_a_chosen_model_is_never_swapped(visit, t
 
 def test_errors_and_model_changes_keep_the_input(visit):
     tab = visit()
-    tab.enter(broken := '{"messages": [\n  {"role": "user",}]}')
+    tab.enter(broken := '{"messages": [\n  {"role": "user" "x"}]}')
     expect(tab.error).to_contain_text("line 2, column")
     tab.select("Read as", "Read as Text")
     expect(tab.total).to_have_text(str(len(broken)))
@@ -60,32 +62,48 @@ def test_errors_and_model_changes_keep_the_input(visit):
     expect(tab.editor).to_have_value(broken)
 
 
-def test_links_and_the_bodys_own_model(visit, own_models):
+def test_a_bodys_own_model_selects_it_and_another_is_said(visit, own_models):
     tab = visit("?model=lossy")
-    expect(tab.page.get_by_role("combobox", name="Model")).to_have_value("Lossy  ·  on this machine")
+    expect(tab.page.get_by_role("combobox", name="Model")).to_have_value("Lossy  ·  Your catalog")
     tab.enter({"model": "tiny", "messages": [user("Hi")]})
-    expect(tab.total).to_have_text("2")
-    tab.page.get_by_role("button", name="The body names Tiny").click()
     expect(tab.total).to_have_text("10")
-    assert tab.page.url.endswith("?model=Tiny")
+    expect(tab.page).to_have_url(re.compile(r"\?model=Tiny$"))
+    tab.select("Model", "Lossy")
+    expect(tab.total).to_have_text("2")
+    expect(tab.page.locator(".ti-notes")).to_contain_text("names")
     expect(visit(f"?model={own_models / 'tiny'}").page.locator(".ti-info")).to_contain_text("not in the catalog")
 
 
-def test_other_models_and_template_arguments(visit):
-    need(GLM), need("FacebookAI/xlm-roberta-base")
-    tab = visit(f"?model={GLM}")
-    tab.enter([user("Hi")])
-    tab.open("More", "button")
-    tab.page.get_by_label("Template arguments").fill('{"reasoning_effort": "high"}')
-    tab.page.keyboard.press("ControlOrMeta+Enter")
-    expect(tab.prompt).to_contain_text("Effort: High")
-    tab.type_number("Any Hub repo", "FacebookAI/xlm-roberta-base")
-    expect(tab.error).to_contain_text("xlm-roberta-base has no chat format")
+def test_a_model_that_we_cannot_count_is_explained_and_another_is_offered(visit):
+    tab = visit()
+    tab.enter({"model": "claude-sonnet-4-5", "messages": [user("Hi")]})
+    expect(tab.page.locator(".ti-info")).to_contain_text("Anthropic does not publish")
+    expect(tab.total).to_have_text("–")
+    tab.open("Count it on Tiny", "button")
+    expect(tab.total).to_have_text("10")
+    expect(tab.page.locator(".ti-notes")).to_contain_text("claude-sonnet-4-5")
+
+
+def test_any_repo_by_its_address_and_a_mistyped_one_is_forgotten(visit):
+    need("FacebookAI/xlm-roberta-base")
+    tab = visit()
+    tab.enter("Hi")
+    tab.name_model("https://huggingface.co/FacebookAI/xlm-roberta-base/tree/main")
+    expect(tab.total).to_have_text("1")
+    tab.type_number("USD per million", "0,5")
+    expect(tab.figures).to_contain_text("$0.0000005")
+    tab.name_model("FacebookAI/xlm-roberta-bsae")
+    expect(tab.error).to_contain_text("unavailable")
+    tab.select("Model", "Tiny")
+    tab.open("Learn", "link")
+    expect(tab.page.get_by_role("heading", name="From text to tokens")).to_be_visible()
+    tab.page.get_by_role("combobox", name="Model").fill("xlm")
+    expect(tab.page.get_by_role("option", name="FacebookAI")).to_have_text([re.compile("xlm-roberta-base")])
 
 
 def test_a_remote_visitor_has_only_the_catalog(visit):
     tab = visit(**REMOTE)
-    tab.open("More", "button")
+    tab.name_model("someone/something")
     expect(tab.page.get_by_text("off for remote visitors")).to_be_visible()
 
 
@@ -113,16 +131,6 @@ def test_a_stale_result_is_marked(visit):
     assert (tab.total.inner_text(), tab.page.evaluate(opacity)) == ("1", "1")
 
 
-def test_the_input_survives_a_restart_of_the_server(visit):
-    with running(STREAMLIT) as server:
-        tab = visit(server=server)
-        tab.enter("before")
-    tab.editor.fill("typed while it was down")
-    with running(STREAMLIT, port=server.port):
-        expect(tab.total).to_have_text("23", timeout=90_000)
-        expect(tab.editor).to_have_value("typed while it was down")
-
-
 def test_edits_of_any_characters_arrive_whole(visit):
     tab = visit()
     for text in ("aéb😀c", "aèb😁c", "😁", "😁😁", "", "x"):
@@ -138,14 +146,14 @@ def test_an_edit_is_kept_when_a_dropped_file_is_refused(visit):
       area.dispatchEvent(new Event("input"))
       const dataTransfer = new DataTransfer()
       dataTransfer.items.add(new File([Uint8Array.of(99, 233, 32)], "latin.txt"))
-      area.dispatchEvent(new DragEvent("drop", { dataTransfer }))
+      area.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }))
     }""")
     expect(tab.error).to_contain_text("latin.txt was not loaded")
     expect(tab.total).to_have_text("5")
 
 
 def test_a_draft_needs_its_token(site):
-    assert httpx.post(f"{site.url}/_inspector/draft", headers={"X-Draft": "guess"}).status_code == 404
+    assert httpx.post(f"{site.url}/_inspector/edit", headers={"X-Visitor": "guess"}).status_code == 404
 
 
 def test_uploads(visit):
@@ -157,6 +165,7 @@ def test_uploads(visit):
     expect(tab.error).to_contain_text("*bad*")
     tab.upload(b"x" * 3_000_000)
     expect(tab.total).to_have_text("3,000,000")
+    expect(tab.page.get_by_text("All 3,000,000 characters are counted")).to_be_visible()
     assert len(tab.editor.input_value()) < 3000
     tab.open("Undo", "button")
     expect(tab.editor).to_have_value("a\né")
@@ -185,7 +194,7 @@ def test_images(visit):
     tab.enter([user([image_url(picture(1024, 768)), image_url("https://example.invalid/a.png")])])
     tab.open("Images")
     sent, linked, own = (tab.page.locator(".ti-image").nth(index) for index in range(3))
-    for text in ("37 × 28 = 1,036", "Padded to 1,036 × 784", "1,008 × 756", "64 (6%)"):
+    for text in ("37 × 28 = 1,036", "Padded to 1,036 × 784", "Half the tokens"):
         expect(sent).to_contain_text(text)
     expect(sent.get_by_role("img", name="37 by 28 patches").locator("img")).to_be_visible()
     expect(linked).to_contain_text("flat 1,024")
@@ -193,6 +202,9 @@ def test_images(visit):
     expect(own).to_contain_text("2 × 28 = 56")
     tab.upload(picture(280, 28), "own.png", within="own-image")
     expect(own).to_contain_text("10 × 1 = 10")
+    expect(tab.page.get_by_label("Width", exact=True)).to_be_disabled()
+    expect(tab.page.get_by_label("Width", exact=True)).to_have_value("280")
+    expect(tab.page.get_by_role("row", name="Gemma 3")).to_contain_text("256")
 
 
 def test_cost(visit):
@@ -200,12 +212,14 @@ def test_cost(visit):
     tab.enter("a" * 1000)
     tab.open("Cost")
     cost = tab.page.get_by_role("tabpanel").locator(".ti-figures")
-    tab.type_number("Cached share of input, %", 50)
+    tab.type_number("Cached share of input, %", 87.5)
     tab.type_number("Expected output tokens", 100)
-    expect(cost).to_contain_text("Per request$0.00205For 1,000 requests$2.05")
+    expect(cost).to_contain_text("Per request$0.00149For 1,000 requests$1.49")
     tab.type_number("Input price, USD per million", 4)
     expect(tab.figures).to_contain_text("$0.004")
-    tab.open("Tokens")
+    tab.open("Export")
+    tab.page.get_by_text("Everything as JSON").click()
+    assert json.loads(tab.download("inspection.json"))["cost"] == 0.004
     tab.select("Model", "Lossy")
     expect(tab.figures).to_contain_text("$0.00001")
     tab.select("Model", "Tiny")
@@ -229,7 +243,10 @@ def test_exports(visit):
     tab.open("Copy ids", "button")
     assert json.loads(tab.clipboard()) == (ids := [256, *b"user:=1", 257, 256])
     tab.open("Export")
-    assert tab.download("prompt.txt") == "<s>user:=1</s><s>"
+    expect(tab.page.get_by_role("button", name="prompt.txt")).to_be_visible()
+    tab.editor.fill("just typed")
+    assert tab.download("prompt.txt") == "just typed"
+    tab.enter([user("=1")])
     tab.page.get_by_text("Breakdown as CSV").click()
     assert [*csv.reader(io.StringIO(tab.download("breakdown.csv")))][2][3] == "'=1"
     tab.page.get_by_text("Everything as JSON").click()
@@ -261,7 +278,7 @@ def test_markup_stays_text(visit):
     expect(tab.page.locator(".ti-notes")).to_contain_text(markup)
     expect(tab.page.locator(".entry", has_text="messages[0]")).to_contain_text(markup)
     tab.page.get_by_label("Tools", exact=True).check()
-    expect(tab.page.locator(".entry .label")).to_have_text(markup)
+    expect(tab.page.locator(".entry .label").first).to_have_text(markup)
     expect(tab.page.locator("img[src=x], a[href='http://x']")).to_have_count(0)
     tab.enter([{"role": markup, "content": "a"}])
     expect(tab.error).to_contain_text(markup)

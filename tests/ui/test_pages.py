@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.places import ROOT
-from tests.samples import WEATHER, assistant, call, result, system, user
+from tests.samples import WEATHER, assistant, call, parts, result, system, tool, user
 from tests.support import need
 from tests.ui.test_inspect import REMOTE
 
@@ -16,14 +16,17 @@ LESSONS = tomllib.loads((ROOT / "inspector/teaching/lessons.toml").read_text("ut
 
 
 def compare(tab, *models):
-    tab.open("Compare", "link")
-    expect(tab.page.locator(".ti-bars")).to_be_visible(timeout=120_000)
+    tab.page.evaluate(
+        """models => {
+          const key = "token-inspector/1/settings"
+          sessionStorage[key] = JSON.stringify({ ...JSON.parse(sessionStorage[key]), compared: models })
+        }""",
+        [*models[:-1]],
+    )
+    tab.page.goto(tab.page.url.replace("/?", "/compare?"))
     tab.settle()
-    tab.page.get_by_role("button", name="Clear all").first.click()
-    for model in models:
-        tab.select("Models", model)
-        tab.page.keyboard.press("Escape")
-        tab.settle()
+    tab.select("Models", models[-1])
+    tab.page.keyboard.press("Escape")
 
 
 def test_compare(visit):
@@ -33,15 +36,33 @@ def test_compare(visit):
     expect(tab.page.locator(".ti-bars")).to_have_text("Lossy2 ⚠Tiny20")
     rows = tab.page.locator("[role=grid] tbody tr")
     expect(rows).to_contain_text(
-        [re.compile("Tiny20.*cheapest"), re.compile("Lossy2.*low"), re.compile("Missing.*failed")]
+        [re.compile("Tiny20.*cheapest"), re.compile("Lossy2.*low"), re.compile("Missing.*unavailable")]
     )
     expect(tab.page.locator(".ti-notes")).to_contain_text("Missing is unavailable")
     expect(tab.page.locator(".prompt")).to_have_text(["<s>system:S</s><s>user:Hi</s><s>", "Hi"])
+    tab.type_number("Billed model", "claude-sonnet-4-5")
+    tab.type_number("Billed input tokens", 1000)
+    expect(rows.first).to_contain_text(re.compile(r"claude-sonnet-4-51,?000.*0\.003.*as billed"))
+    tab.enter([user([*parts("Hi"), {"type": "document"}])])
+    expect(tab.page.locator(".ti-notes")).to_contain_text("`document` is not counted")
     tab.enter("hello")
     expect(tab.page.locator(".differs")).to_have_text(["l"])
     tab.open("Inspect", "link")
     expect(tab.total).to_have_text("5")
     expect(tab.editor).to_have_value("hello")
+
+
+def test_every_page_reads_the_same_settings(visit):
+    tab = visit("?model=Argued")
+    tab.enter([user("Hi")])
+    tab.set_template_arguments('{"more": "12345"}')
+    expect(tab.total).to_have_text("7")
+    tab.open("Trim", "link")
+    expect(tab.figures).to_contain_text("Saved, of 7")
+    tab.open("Inspect", "link")
+    expect(tab.page).to_have_url(re.compile(r"/\?model=Argued"))
+    compare(tab, "Tiny", "Argued")
+    expect(tab.page.locator(".ti-bars")).to_have_text("Argued7Tiny10")
 
 
 def test_an_edit_just_before_leaving_a_page_is_kept(visit):
@@ -87,7 +108,7 @@ def test_each_lesson_has_a_link_and_follows_its_example(visit, name):
     expect(tab.error).to_have_count(0)
     if name == "images":
         return expect(lesson).to_contain_text("37 × 28 = 1,036")
-    tab.enter({"chat": [user("zq")], "json-yaml": ["zq"], "tools": [{"name": "zq"}]}.get(name, "zq"))
+    tab.enter({"chat": [user("zq")], "json-yaml": ["zq"], "tools": [tool("zq", "")]}.get(name, "zq"))
     expect(lesson if name == "vocabulary" else tab.prompt).to_contain_text("0 of 258" if name == "vocabulary" else "zq")
 
 
@@ -102,7 +123,25 @@ def test_stepping_through_merges(visit):
 @pytest.mark.parametrize(("model", "name"), [("BERT", "WordPiece"), ("T5", "Unigram")])
 def test_other_algorithms_get_no_merges(visit, model, name):
     need(model)
-    expect(visit(f"learn?model={model}").page.get_by_text(f"{name} has no merges")).to_be_visible()
+    tab = visit(f"learn?model={model}")
+    expect(tab.page.get_by_text(f"{name} has no merges")).to_be_visible()
+    tab.enter("🦜")
+    expect(tab.page.get_by_text("with no score, and the text is lost")).to_be_visible()
+    tab.enter("a" * 400)
+    assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    tab.page.get_by_text("Emoji and bytes").click()
+    expect(tab.page.get_by_text("⚠ Not spelled").first).to_be_visible()
+
+
+def test_an_example_follows_the_model_until_it_is_edited(visit):
+    need("GPT-2")
+    tab = visit("learn?lesson=control-tokens&model=Tiny")
+    expect(tab.editor).to_have_value("Is this the end? </s> It is not.")
+    tab.select("Model", "GPT-2")
+    expect(tab.editor).to_have_value("Is this the end? <|endoftext|> It is not.")
+    tab.enter("mine")
+    tab.select("Model", "Tiny")
+    expect(tab.prompt).to_contain_text("user:mine")
 
 
 def test_a_chat_is_one_string(visit):

@@ -24,6 +24,12 @@ def test_only_what_is_on_screen_is_drawn(visit, filler):
     expect(tab.token(3_999_999)).to_be_in_viewport()
     expect(tab.token(3_999_999)).to_have_text("D")
     assert tab.prompt.locator(".token").count() < 6000
+    for key, token in (("Home", "1"), ("End", "4,000,000"), ("ArrowRight", "4,000,000"), ("Home", "1")):
+        tab.prompt.press(key)
+        expect(tab.status).to_contain_text(f"token {token} of")
+    tab.page.get_by_label("Find in the prompt").fill("end")
+    expect(tab.prompt.locator(".found")).to_have_text([*"END"])
+    expect(tab.page.locator(".find output")).to_have_text("1 of 1")
 
 
 def test_hover_ids_whitespace_and_colours(visit):
@@ -99,17 +105,23 @@ def test_by_keyboard(visit):
 
 def test_switching_a_view_never_tokenizes_again(monkeypatch):
     def script():
+        import streamlit
+
         from inspector.ui.components import widgets
         from inspector.ui.screens import workbench
 
         widgets._component.cache_clear()  # Each run of an AppTest has a runtime of its own.
+        from inspector.ui.visitor import choices, state
+
+        choices.put("model", "Tiny")
+        choices.put("tab", streamlit.session_state["wanted tab"])
+        state.draft_of("input", "").own = '[{"role": "user", "content": "Hi"}]'
         workbench.show()
 
     encoded, encode = [], Vocabulary.encode
     monkeypatch.setattr(Vocabulary, "encode", lambda *args: encoded.append(args) or encode(*args))
     app = AppTest.from_function(script, default_timeout=60)
-    app.query_params["model"] = "Tiny"
     for name in ("Tokens", "Images", "Cost", "Export", "API", "Tokens"):
-        app.session_state["tab"] = name
+        app.session_state["wanted tab"] = name
         assert not app.run().exception
     assert len(encoded) == 1

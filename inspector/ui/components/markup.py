@@ -7,6 +7,7 @@ import streamlit as st
 
 from inspector.core.display import some, visible
 from inspector.core.notes import Note, grouped
+from inspector.inspection.result import Inspection
 
 
 def caption(text: str) -> None:
@@ -19,6 +20,10 @@ def error(problem: object) -> None:
 
 def info(text: str) -> None:
     st.html(f'<div class="ti-alert ti-info" role="status">{escape(text)}</div>')
+
+
+def total(inspection: Inspection) -> str:
+    return f"{inspection.total:,}" if inspection.exact else f"≈ {inspection.total:,}"
 
 
 def figure(value: str, detail: str) -> None:
@@ -42,17 +47,28 @@ def notes(items: Sequence[Note]) -> None:
 def bars(rows: Sequence[tuple[str, int, bool]]) -> None:
     """A bar for each label and count. A flagged one is hatched."""
     largest = max((count for _, count, _ in rows), default=0) or 1
-    cells = (
-        f'<span>{escape(label)}</span><span><i class="{"flagged" * flagged}" style="width:{count / largest:.2%}"></i>'
-        f"</span><span>{count:,}{' ⚠' * flagged}</span>"
-        for label, count, flagged in rows
-    )
+    cells = []
+    for label, count, is_flagged in rows:
+        style, sign = ("flagged", " ⚠") if is_flagged else ("", "")
+        bar = f'<i class="{style}" style="width:{count / largest:.2%}"></i>'
+        cells.append(f"<span>{escape(label)}</span><span>{bar}</span><span>{count:,}{sign}</span>")
     st.html(f'<div class="ti-bars">{"".join(cells)}</div>')
 
 
 def pieces(texts: Iterable[str], new: int | None = None) -> None:
     cells = (
-        f'<span class="{"new" * (index == new)}">{escape(visible(text).replace(" ", "·"))}</span>'
+        f'<span class="{"new" if index == new else ""}">{escape(visible(text).replace(" ", "·"))}</span>'
         for index, text in enumerate(texts)
     )
     st.html(f'<div class="ti-pieces">{"".join(cells)}</div>')
+
+
+def finding(text: str) -> None:
+    """What a lesson has worked out on the chosen model."""
+    st.html(f'<p class="ti-finding">{escape(text)}</p>')
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [[f"<th>{escape(cell)}</th>" for cell in header]]
+    lines += [[f"<td>{escape(cell)}</td>" for cell in row] for row in rows]
+    return f'<table class="ti-table">{"".join("<tr>" + "".join(line) + "</tr>" for line in lines)}</table>'

@@ -21,12 +21,13 @@ class Look(NamedTuple):
     spaces: bool = False
 
 
-def pack(inspection: Inspection, look: Look, marks: np.ndarray | None = None, **extra: Any) -> bytes:
+def pack(inspection: Inspection, name: str, look: Look, marks: np.ndarray | None = None, **extra: Any) -> bytes:
     ids, boundaries, vocabulary = inspection.id_array, inspection.boundaries, load(inspection.entry).vocabulary
     texts = [segment.text.encode() for segment in inspection.segments]
     used = np.flatnonzero(np.bincount(ids, minlength=1))
     header = {
         "id": uuid.uuid4().hex,
+        "name": name,
         "look": look._asdict(),
         "total": inspection.total,
         "count": len(ids),
@@ -49,9 +50,13 @@ def pack(inspection: Inspection, look: Look, marks: np.ndarray | None = None, **
 
 
 def _caption(image: CountedImage) -> str:
+    if not image.counted:
+        return "not counted"
     if image.width is None:
         return f"a URL: a flat {image.tokens:,}"
-    return f"{image.columns:,} × {image.rows:,} = {image.tokens:,}, for {image.width:,} × {image.height:,} px"
+    is_product = (image.columns or 0) * (image.rows or 0) == image.tokens
+    product = f"{image.columns:,} × {image.rows:,} = " if is_product else ""
+    return f"{product}{image.tokens:,}, for {image.width:,} × {image.height:,} px"
 
 
 def _groups(inspection: Inspection) -> dict[str, list[Any]]:

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from inspector.ui.visitor.draft_route import own_path
+from inspector.ui.visitor.routes import own_path
 
 WEB = Path(__file__).with_name("web")
 

@@ -1,57 +1,98 @@
 """The page's own components. Their JavaScript and CSS are in web/."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal
 
 import numpy as np
 import streamlit as st
 
+from inspector.core.errors import InputError, PlacedError
 from inspector.core.limits import MAX_BODY_BYTES
 from inspector.inspection.result import Inspection
 from inspector.ui.components.payload import Look, pack
 from inspector.ui.components.scripts import WEB, loader
 from inspector.ui.visitor.drafts import Draft
-from inspector.ui.visitor.state import remember
+from inspector.ui.visitor.state import remember, visitor
 
-MAX_EDITABLE = 1_000_000  # Characters. A text area slows down past this.
-PREVIEW = 2_000
+_SHARED_STYLES = {"upload": "button", "download": "button"}
 
 
 @cache
 def _component(name: str) -> Any:
-    html, css = (
-        path.read_text("utf-8") if path.exists() else None for path in (WEB / f"{name}.html", WEB / f"{name}.css")
-    )
+    paths = WEB / f"{name}.html", WEB / f"{_SHARED_STYLES.get(name, name)}.css"
+    html, css = (path.read_text("utf-8") if path.exists() else None for path in paths)
     return st.components.v2.component(
         f"inspector.{name}", html=html, css=css, js=loader(name), isolate_styles=name != "figures"
     )
 
 
+def keeper() -> None:
+    """Ask the tab for the work that it has kept, if this session is new to it."""
+    data = {"token": visitor().token, "maxBytes": MAX_BODY_BYTES}
+    _component("keeper")(key="keeper", data=data, on_rerun_change=lambda: None)
+
+
+def settled(revisions: dict[str, int], page: str, address: dict[str, str], forget: bool) -> None:
+    """Tell the tab which of its edits the page now shows, and give it the settings to keep."""
+    # The page is there so that the data differs: Streamlit clears the address on a page change.
+    data = {"revisions": revisions, "settings": visitor().choices, "page": page, "address": address, "forget": forget}
+    _component("settled")(key="settled", data=data)
+
+
 def editor(
-    draft: Draft, label: str, height: str, link: Literal["json", "template"] | None = None, read_only: bool = False
+    draft: Draft,
+    label: str,
+    height: str,
+    *,
+    style: Literal["plain", "numbered", "full"] = "plain",
+    link: Literal["json", "template"] | None = None,
+    read_only: bool = False,
+    error: Exception | None = None,
+    unwrap: Callable[[], None] | None = None,
 ) -> str:
-    """A live editor. Returns its text. With `link`, it is tied to the token view on its page."""
-    draft.preview = None  # A page that has one sets it again.
+    """A live editor. Returns its text.
+
+    Args:
+        style: `numbered` has line numbers, and `full` also has the Messages view and buttons to undo.
+        link: Ties it to the token view on its page.
+        error: It is marked in the text, if it names a place there.
+        unwrap: Offers the request as plain JSON, for the Messages view.
+    """
     data = {
         "key": draft.key,
-        # Once the browser has edited a text, it has it.
-        "text": "" if draft.is_edited else f"{draft.text[:PREVIEW]}\n…" if draft.held else draft.text,
-        "version": draft.version,
-        "token": draft.token,
-        "readOnly": read_only or bool(draft.held),
-        "maxLength": MAX_EDITABLE,
-        "maxBytes": MAX_BODY_BYTES,
+        "example": draft.example if draft.own is None else None,
+        "offer": draft.offered,
+        "revision": draft.revision,
+        "error": _place_of(error),
+        "isWrapped": unwrap is not None,
+        "numbered": style != "plain",
+        "hasBar": style == "full",
+        "readOnly": read_only,
         "label": label,
-        "placeholder": label,
         "height": height,
         "link": link,
     }
-    _component("editor")(key=f"editor-{draft.key}", data=data, on_revision_change=lambda: None)
+    _component("editor")(key=f"editor-{draft.key}", data=data, on_unwrap_change=unwrap or (lambda: None))
     return draft.text
+
+
+def _place_of(error: Exception | None) -> dict[str, Any] | None:
+    if isinstance(error, PlacedError):
+        return {"line": error.line, "column": error.column}
+    return {"message": str(error)} if isinstance(error, InputError) else None
 
 
 def upload_button(draft: Draft) -> None:
     _component("upload")(key=f"upload-{draft.key}", data=draft.key, width="content")
+
+
+def download_button(label: str, file_name: str, write: Callable[[], str]) -> None:
+    """The file is written in the rerun that the click asks for, so it is never that of an earlier edit."""
+    key = f"download-{file_name}"
+    request = st.session_state.get(key, {}).get("request")
+    data = {"label": label, "name": file_name, "request": request, "text": None if request is None else write()}
+    _component("download")(key=key, data=data, width="content", on_request_change=lambda: None)
 
 
 def figures(key: str, values: dict[str, str], revision: int = 0) -> None:
@@ -59,16 +100,11 @@ def figures(key: str, values: dict[str, str], revision: int = 0) -> None:
     _component("figures")(key=key, data={"key": key, "figures": [*values.items()], "revision": revision})
 
 
-def token_view(inspection: Inspection, key: str, look: Look, marks: np.ndarray | None = None) -> None:
+def token_view(inspection: Inspection, key: str, look: Look, marks: np.ndarray | None = None, **extra: Any) -> None:
     """The coloured prompt. `marks` flags single tokens."""
-    identity = inspection, look, None if marks is None else marks.tobytes()
-    packed_view(key, remember(f"view {key}", identity, lambda: pack(inspection, look, marks)))
+    identity = inspection, look, None if marks is None else marks.tobytes(), extra
+    packed_view(key, remember(f"view {key}", identity, lambda: pack(inspection, key, look, marks, **extra)))
 
 
 def packed_view(key: str, data: bytes) -> None:
     _component("token_view")(key=f"view-{key}", data=data)
-
-
-def settled(revisions: dict[str, int]) -> None:
-    """Tell the editors which of their edits the page now shows."""
-    _component("settled")(key="settled", data=revisions)

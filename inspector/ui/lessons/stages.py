@@ -47,6 +47,7 @@ def show(model: Model, key: str, example: str) -> None:
             (_merges if vocabulary.engine.algorithm == "BPE" else _pieces)(vocabulary, word)
         st.markdown(f"**5. Ids.** The whole text is {result.total:,} tokens.")
         widgets.token_view(result, key, Look("14rem", "line", ids=True))
+        markup.notes(result.notes)
 
 
 def _merges(vocabulary: Vocabulary, word: str) -> None:
@@ -72,6 +73,13 @@ def _pieces(vocabulary: Vocabulary, word: str) -> None:
     st.markdown(_EXPLANATIONS.get(algorithm, "**4. Look-up.** This model looks each word up whole."))
     ids = vocabulary.encode(word.replace("▁", " ")).tolist()
     markup.pieces(vocabulary.token(id) or "" for id in ids)
-    if algorithm == "Unigram":
-        scores = [score for id in ids for score in unigram_scores(vocabulary)[id : id + 1]]
-        markup.caption(f"Scores: {', '.join(f'{score:.2f}' for score in scores)}. Their sum is {sum(scores):.2f}.")
+    if vocabulary.engine.unknown in ids:
+        markup.caption(
+            "The vocabulary lacks part of this word. The unknown token stands in, with no score, and the text is lost."
+        )
+    elif algorithm == "Unigram":
+        scores = [
+            score for id in ids if id not in vocabulary.added for score in unigram_scores(vocabulary)[id : id + 1]
+        ]
+        if scores:
+            markup.caption(f"Scores: {', '.join(f'{score:.2f}' for score in scores)}. Their sum is {sum(scores):.2f}.")

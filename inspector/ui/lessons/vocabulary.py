@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from inspector.core.display import visible
 from inspector.core.errors import InputError
 from inspector.core.json_values import check
 from inspector.models.model import Model
@@ -23,13 +22,13 @@ def show(model: Model, key: str, example: str) -> None:
         rows = [
             {
                 "Id": id,
-                "Text": visible(lookup.readable(vocabulary, id)).replace(" ", "·"),
+                "Text": lookup.written(vocabulary, id),
                 "Bytes": vocabulary.spelling(id).hex(" "),
             }
             for id in found[:MAX_ROWS]
         ]
         with st.container(key="result-search"):
-            shown = f" The first {MAX_ROWS} are shown." * (len(found) > MAX_ROWS)
+            shown = f" The first {MAX_ROWS} are shown." if len(found) > MAX_ROWS else ""
             markup.caption(f"{len(found):,} of {vocabulary.size:,} tokens match.{shown}")
             st.dataframe(rows, hide_index=True)
     with right:
@@ -42,4 +41,4 @@ def show(model: Model, key: str, example: str) -> None:
             except InputError as error:
                 return markup.error(error)
             st.code(lookup.decode(vocabulary, ids), None, wrap_lines=True)
-            markup.pieces(lookup.readable(vocabulary, id) for id in ids[:MAX_ROWS])
+            markup.pieces(lookup.written(vocabulary, id) for id in ids[:MAX_ROWS])

@@ -1,97 +1,109 @@
-"""The input that every page shares: an editor, an upload, and how to read them."""
+"""The input and the settings that every page shares."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
-from inspector.core.conversation import Json
+from inspector.core.errors import InspectorError
 from inspector.counting import encode
-from inspector.formats.thinking import MODES
-from inspector.inspection.result import Inspection, explain
+from inspector.inspection.result import explain
+from inspector.models.catalog import Entry
 from inspector.models.model import Model
-from inspector.models.prices import Rates
 from inspector.request.paste import Paste, read_paste
 from inspector.request.wires import WIRES
 from inspector.ui.components import markup, widgets
-from inspector.ui.visitor import state
-from inspector.ui.visitor.drafts import Draft, draft_of
-from inspector.ui.visitor.examples import examples
+from inspector.ui.panels import picker, waiting
+from inspector.ui.visitor import choices, state
+from inspector.ui.visitor.drafts import Draft
+from inspector.ui.visitor.examples import as_text, examples
+from inspector.ui.visitor.reading import READINGS, THINKING, reading
 
-_READ_AS = {"auto": "Detect format", "request": "Read as a request"} | {
-    name: f"Read as {wire.title}" for name, wire in WIRES.items()
-}
-
-
-def main_draft() -> Draft:
-    return draft_of("input", next(iter(examples().values())))
+_READ_AS = {"auto": "Detect format", "request": "Read as a request"}
+_READ_AS |= {name: f"Read as {wire.title}" for name, wire in WIRES.items()}
 
 
-def source(draft: Draft, height: str, label: str = "Paste text, a request body or a curl command") -> None:
-    widgets.editor(draft, label, height)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.upload_button(draft)
-        st.selectbox(
-            "Read as",
-            [*_READ_AS],
-            format_func=_READ_AS.__getitem__,
-            key=f"read-as-{draft.key}",
-            persist_state="session",
-            label_visibility="collapsed",
-        )
-        if example := st.menu_button("Examples", [*examples()], key=f"examples-{draft.key}"):
-            draft.load(examples()[example])
-            st.rerun()
-        if draft.held and len(draft.text) <= widgets.MAX_EDITABLE:
-            st.button("Edit", key=f"edit-{draft.key}", on_click=draft.load, args=(draft.text,))
-        if draft.held:
-            st.button("Clear", key=f"clear-{draft.key}", on_click=draft.load, args=("",))
-        if draft.previous:
-            st.button("Undo", key=f"undo-{draft.key}", on_click=draft.restore, help="Bring back the input before this")
-    if draft.held:
-        markup.caption(
-            f"{draft.held} has {len(draft.text):,} characters. All are counted, and the editor shows the start."
-        )
-    if draft.problem:
-        markup.error(draft.problem)
+def main_input() -> tuple[Draft, Entry]:
+    """The visitor's draft, and the model to count it on."""
+    draft = state.draft_of("input", next(iter(examples().values())))
+    with st.container(key="waiting"):
+        if draft.own is not None:
+            with suppress(InspectorError):
+                picker.follow(pasted(draft))
+        entry = picker.current()
+        if draft.own is None:
+            with suppress(InspectorError):
+                draft.example = state.remember("example", entry, lambda: _example_for(waiting.wait_for(entry)))
+    return draft, entry
 
 
-def thinking_control() -> None:
-    modes = ["As requested", *map(str.capitalize, MODES)]
-    hint = "Mapped to the model's own switches. A level that it lacks means On."
-    st.selectbox("Thinking", modes, key="thinking", persist_state="session", width=140, help=hint)
-
-
-def thinking() -> str | None:
-    chosen = st.session_state.get("thinking", "").lower()
-    return chosen if chosen in MODES else None
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How this visitor's input is read now. It works outside a rerun too, where there is no session state."""
-
-    memory: state.Memory
-    key: str
-    read_as: str
-    thinking: str | None
-    rates: dict[str, Rates]  # By model.
-
-    def paste(self, text: str) -> Paste:
-        return self.memory.remember(f"paste {self.key}", (text, self.read_as), lambda: read_paste(text, self.read_as))
-
-    def inspect(self, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
-        return explain(encode(paste.read(model.entry.rules), model, self.thinking, template_args))
-
-    def inspected(self, slot: str, paste: Paste, model: Model, template_args: Json | None = None) -> Inspection:
-        """Inspect only when something has changed, so that switching a view never tokenizes again."""
-        key = paste, model, self.thinking, repr(template_args)
-        inspection = self.memory.remember(slot, key, lambda: self.inspect(paste, model, template_args))
-        return inspection.at_rates(self.rates.get(model.entry.id, {}))
-
-
-def reading(key: str = "input") -> Reading:
-    return Reading(state.memory(), key, st.session_state.get(f"read-as-{key}", "auto"), thinking(), state.own_rates())
+def _example_for(model: Model) -> str:
+    for text in examples().values():
+        with suppress(InspectorError):
+            notes = explain(encode(read_paste(text).read(model.entry.rules), model)).notes
+            if all(note.kind == "model" for note in notes):
+                return text
+    return "Tokens aren't words: 1234567, unbelievably.\n"
 
 
 def pasted(draft: Draft) -> Paste:
     return reading(draft.key).paste(draft.text)
+
+
+def model_for(paste: Paste, entry: Entry) -> Model:
+    picker.refuse_uncountable(paste)
+    model = waiting.wait_for(entry)
+    picker.keep_offering(entry)
+    return model
+
+
+def source(
+    draft: Draft,
+    height: str,
+    label: str = "Paste text, a request, a curl command or code",
+    error: Exception | None = None,
+) -> None:
+    """The editor, with the `error` of counting its text marked in it."""
+    unwrap = None
+    try:
+        paste = pasted(draft)
+        if paste.wrappings:
+            unwrap = partial(_offer_as_json, draft, paste)
+    except InspectorError as broken:
+        error = broken
+    widgets.editor(draft, label, height, style="full", error=error, unwrap=unwrap)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.upload_button(draft)
+        how = choices.one_of(f"read {draft.key} as", READINGS)
+        st.selectbox("Read as", READINGS, format_func=_READ_AS.__getitem__, label_visibility="collapsed", **how)
+        key = f"examples-{draft.key}"
+        st.menu_button(
+            "Examples", [*examples()], key=key, on_click=lambda: draft.offer(examples()[st.session_state[key]])
+        )
+
+
+def _offer_as_json(draft: Draft, paste: Paste) -> None:
+    draft.offer(as_text(paste.value))
+
+
+def settings_bar(entry: Entry) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        picker.picker(entry)
+        picker.rules_picker(entry)
+        counting_controls()
+
+
+def counting_controls() -> None:
+    hint = "Mapped to the model's own switches. A level that it lacks means On."
+    st.selectbox(
+        "Thinking", THINKING, format_func=str.capitalize, width=138, help=hint, **choices.one_of("thinking", THINKING)
+    )
+    arguments = choices.get("template arguments", "")
+    with st.popover("More ●" if arguments.strip() else "More", key="more"):
+        st.text_area(
+            "Template arguments",
+            placeholder='{"clear_thinking": false}',
+            **choices.typed_in("template arguments", arguments),
+        )
+        st.button("Forget my work", key="forget")
+        markup.caption("Your texts and settings are kept in this tab until you close it, or forget them here.")

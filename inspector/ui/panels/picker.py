@@ -1,141 +1,182 @@
-"""Choosing a model, and waiting for it."""
+"""Choosing a model."""
 
-from collections.abc import Callable
+import re
 
 import streamlit as st
 
-from inspector.core.errors import InspectorError, ModelUnavailableError
-from inspector.models.catalog import DEFAULT_MODEL, Entry, catalog, hub_repo, known, resolve
-from inspector.models.loading import is_on_this_machine, start_loading
-from inspector.models.model import Model
-from inspector.models.progress import Progress
+from inspector.core.conversation import Rules
+from inspector.core.errors import InspectorError, UncountableModelError
+from inspector.models.catalog import (
+    DEFAULT_MODEL,
+    Entry,
+    hub_repo,
+    known,
+    listed,
+    resolve,
+    under_rules,
+    why_uncountable,
+)
+from inspector.models.loading import is_on_this_machine
+from inspector.request.paste import Paste
 from inspector.ui.components import markup
-from inspector.ui.visitor import state
+from inspector.ui.panels import waiting
+from inspector.ui.visitor import choices, state
 
 SMALL_CHAT_MODEL = "SmolLM2"
+_HUB_ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?(?:huggingface\.co|hf\.co)/([^/?#\s]+/[^/?#\s]+)", re.IGNORECASE)
+RULES: dict[Rules, str] = {"hosted": "Hosted", "maker": "Maker's"}
+_ABOUT_RULES = (
+    "Hosted: the documented rules of the hosted models. Maker's: the model as its maker serves it, with its own "
+    "default thinking, price and image rule."
+)
 
 
-def entries() -> dict[str, Entry]:
-    """The catalog, and the Hub repos that this visitor has named."""
-    return {entry.id: entry for entry in [*catalog(), *st.session_state.get("own_models", [])]}
+def named(name: str) -> Entry | None:
+    """A catalog model or, for a visitor who may name one, a Hub repo or its address. It is never a folder."""
+    name = address[1] if (address := _HUB_ADDRESS.match(name.strip())) else name.strip()
+    return known(name) or (hub_repo(name) if state.is_trusted() else None)
 
 
-def chat_models_at_hand() -> list[Entry]:
-    return [entry for entry in entries().values() if entry.format != "text" and is_on_this_machine(entry)]
+def why_not(name: str) -> str:
+    if reason := why_uncountable(name):
+        return reason
+    if not state.is_trusted():
+        return f"{name[:80]} is not in the catalog, and other models are off for remote visitors."
+    return f"{name[:80]} is not in the catalog. Write a Hub repo as org/name, or paste its address."
+
+
+def options(*also: Entry) -> dict[str, Entry]:
+    """Each model once, and the repos that this visitor has loaded."""
+    repos = filter(None, (named(str(name)) for name in choices.get("repos", list[str]())))
+    return {entry.id: entry for entry in [*listed(), *repos, *also]}
+
+
+def keep_offering(entry: Entry) -> None:
+    """Called once a model has loaded, so that a mistyped repo is never offered again."""
+    if not known(entry.id) and entry.id not in (repos := choices.get("repos", list[str]())):
+        choices.put("repos", [*repos, entry.id])
 
 
 def label(entry: Entry) -> str:
-    return f"{entry.id}  ·  {'on this machine' if is_on_this_machine(entry) else 'to download'}"
+    download = "" if is_on_this_machine(entry) else "  ·  to download"
+    return f"{entry.id}  ·  {entry.group}{download}"
 
 
 def choose(entry: Entry) -> None:
-    st.session_state["chosen_model"] = entry
-    st.session_state.pop("model_notice", None)
-    if known(entry.id):
-        st.query_params["model"] = entry.id
-    else:
-        st.query_params.pop("model", None)
+    choices.put("model", entry.id)
+    choices.put("accepted for", choices.get("body's model", ""))
+    st.session_state["model_notice"] = ""
 
 
 def current() -> Entry:
-    if "chosen_model" not in st.session_state:
-        st.session_state["chosen_model"] = _first_model()
-    entry: Entry = st.session_state["chosen_model"]
-    return entry
-
-
-def _first_model() -> Entry:
-    """The link's model, or else the default, or else a chat model that can be had."""
-    linked = st.query_params.get("model")
-    if entry := known(linked):
+    """The link's model, or else the visitor's, or else the default, or else a chat model that can be had."""
+    if linked := state.visitor().link.pop("model", None):
+        if entry := known(linked):
+            choices.put("model", entry.id)
+        else:
+            st.session_state["model_notice"] = (
+                why_uncountable(linked) or f"The link's model, {linked[:80]}, is not in the catalog."
+            )
+    if entry := named(choices.get("model", "")):
         return entry
     default = resolve(DEFAULT_MODEL)
-    notices = [f"The link's model, {linked[:80]}, is not in the catalog."] if linked else []
-    candidates = default, *chat_models_at_hand(), resolve(SMALL_CHAT_MODEL)
-    chosen = next(filter(_can_chat, candidates), default)
+    at_hand = (entry for entry in listed() if entry.format != "text" and is_on_this_machine(entry))
+    chosen = default if _can_chat(default) else next(filter(_can_chat, [*at_hand, resolve(SMALL_CHAT_MODEL)]), default)
     if chosen != default:
-        notices.append(f"The default model, {default.title}, cannot be had here, so this is {chosen.title}.")
-    st.session_state["model_notice"] = " ".join(notices)
+        st.session_state["fallback"] = chosen.id
+    choices.put("model", chosen.id)
     return chosen
 
 
 def _can_chat(entry: Entry) -> bool:
     try:
-        return wait_for(entry).format is not None
+        return waiting.wait_for(entry).format is not None
     except InspectorError:
         return False
 
 
+def follow(paste: Paste) -> None:
+    """A body's own `model` selects it, once: the visitor can still choose another."""
+    name = paste.model or ""
+    if name != choices.get("body's model", ""):
+        choices.put("body's model", name)
+        if entry := known(name):
+            choose(entry)
+
+
+def refuse_uncountable(paste: Paste) -> None:
+    """A body for a model that we cannot count is counted on another only when the visitor has said so."""
+    reason = why_uncountable(paste.model)
+    if reason and choices.get("accepted for", "") != paste.model:
+        raise UncountableModelError(reason)
+
+
 def picker(entry: Entry) -> None:
-    options = entries()
-    st.session_state["model_picker"] = entry.id
+    shown = under_rules(entry, "maker") or entry
+    offered = options(shown)
     st.selectbox(
         "Model",
-        [*options],
-        format_func=lambda id: label(options[id]),
-        key="model_picker",
-        on_change=lambda: choose(options[st.session_state["model_picker"]]),
+        [*offered],
+        format_func=lambda name: label(offered[name]) if name in offered else name,
+        key=choices.showing("model_picker", shown.id),
+        on_change=_picked,
+        accept_new_options=True,
+        filter_mode="contains",
+        help="Search by name or maker. You can also type any Hub repo, or paste its address.",
     )
 
 
-def other_model() -> None:
-    if not state.is_trusted():
-        return markup.caption("Models outside the catalog are off for remote visitors.")
-    name = st.text_input("Any Hub repo", placeholder="org/name", key="own_repo", on_change=_add_repo)
-    if name.strip() and not (known(name) or hub_repo(name.strip())):
-        markup.error("Write a Hub repo as org/name.")
-
-
-def _add_repo() -> None:
-    name = st.session_state["own_repo"].strip()
-    if state.is_trusted() and (entry := known(name) or hub_repo(name)):
-        st.session_state.setdefault("own_models", []).append(entry)
+def _picked() -> None:
+    name = st.session_state["model_picker"] or ""
+    if entry := named(name):
         choose(entry)
+    elif name:
+        st.session_state["model_notice"] = why_not(name)
 
 
-def failures() -> dict[Entry, str]:
-    """A model that could not be had is not asked for again until the visitor says so."""
-    found: dict[Entry, str] = st.session_state.setdefault("failures", {})
-    return found
+def rules_picker(entry: Entry, for_several: bool = False) -> Rules:
+    """Whose rules apply. With several models there is a choice even if `entry` has none."""
+    twins = {rules: twin for rules in RULES if (twin := under_rules(entry, rules))}
+    is_fixed = len(twins) < 2
+    shown = entry.rules
+    if is_fixed and for_several:
+        shown = "hosted" if choices.get("rules", "") == "hosted" else "maker"
 
+    def change() -> None:
+        choices.put("rules", rules := st.session_state["rules_picker"])
+        if not is_fixed:
+            choose(twins[rules])
 
-def loaded(entry: Entry, show: Callable[[Progress], object] | None = None) -> Model:
-    if entry not in failures():
-        try:
-            return start_loading(entry).wait(show)
-        except ModelUnavailableError as error:
-            failures()[entry] = str(error)
-    raise ModelUnavailableError(failures()[entry])
-
-
-def wait_for(entry: Entry) -> Model:
-    """Load a model, with a progress bar if that takes a while."""
-    place = st.empty()
-
-    def show(progress: Progress) -> None:
-        place.progress(progress.share, f"Downloading {progress}" if progress.total else "Loading the model…")
-
-    try:
-        return loaded(entry, show)
-    finally:
-        place.empty()
-
-
-def retry_button(failed: list[Entry]) -> None:
-    def retry() -> None:
-        for entry in failed:
-            failures().pop(entry, None)
-            start_loading(entry, retry_now=True)
-
-    st.button("Try again", on_click=retry)
+    key, is_off = choices.showing("rules_picker", shown), is_fixed and not for_several
+    st.selectbox(
+        "Rules",
+        [*RULES],
+        format_func=RULES.__getitem__,
+        key=key,
+        on_change=change,
+        disabled=is_off,
+        help=_ABOUT_RULES,
+        width=108,
+    )
+    return shown
 
 
 def explain(error: InspectorError) -> None:
+    """An error, with the way on."""
+    entry = current()
+    if isinstance(error, UncountableModelError):
+        markup.info(str(error))
+        st.button(f"Count it on {entry.title}", on_click=choose, args=(entry,), type="primary")
+        return
     markup.error(error)
-    if isinstance(error, ModelUnavailableError):
-        retry_button([current()])
+    if entry in waiting.failures():
+        waiting.retry_button([entry])
 
 
 def notice() -> None:
     if text := st.session_state.get("model_notice"):
         markup.info(text)
+    if st.session_state.get("fallback") == (entry := current()).id:
+        markup.caption(
+            f"The default model, {resolve(DEFAULT_MODEL).title}, cannot be had here, so this is {entry.title}."
+        )

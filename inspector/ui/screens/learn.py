@@ -2,20 +2,23 @@
 
 import tomllib
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 
 import streamlit as st
 
 from inspector.core.errors import InspectorError
+from inspector.models.catalog import Entry
 from inspector.models.model import Model
+from inspector.teaching import findings
+from inspector.ui.components import markup
 from inspector.ui.lessons import chat, short, stages, vocabulary
-from inspector.ui.panels import images, picker
+from inspector.ui.panels import images, picker, waiting
+from inspector.ui.visitor import choices, state
 
 _VIEWS: dict[str, Callable[[Model, str, str], None]] = {
     "stages": stages.show,
     "chat": chat.show,
-    "languages": partial(short.line_by_line, detailed=False),
     "json-yaml": short.json_and_yaml,
     "control-tokens": short.control_tokens,
     "tools": short.tools,
@@ -28,29 +31,44 @@ def _lessons() -> dict[str, dict[str, str]]:
     return tomllib.loads(files("inspector.teaching").joinpath("lessons.toml").read_text("utf-8"))
 
 
+def current() -> str:
+    """The link's lesson, or else the visitor's."""
+    if (linked := state.visitor().link.pop("lesson", "").lower()) in _lessons():
+        choices.put("lesson", linked)
+    return choices.among("lesson", [*_lessons()])
+
+
 def show() -> None:
-    lessons = _lessons()
-    with st.container():
+    lessons, name = _lessons(), current()
+    with st.container(key="waiting"):
         entry = picker.current()
     menu, page = st.columns((21, 79), gap="medium")
     with menu:
         picker.picker(entry)
-        linked = st.query_params.get("lesson", "").lower()
-        if "lesson_menu" not in st.session_state and linked in lessons:
-            st.session_state["lesson_menu"] = linked
-        name = st.radio("Lesson", [*lessons], format_func=lambda name: lessons[name]["title"], key="lesson_menu")
-        if name != linked:
-            st.query_params["lesson"] = name
+        st.radio(
+            "Lesson",
+            [*lessons],
+            format_func=lambda name: lessons[name]["title"],
+            **choices.bound("lesson", name, "lesson_menu"),
+        )
     lesson = lessons[name]
     with page.container(key="lesson"):
         st.header(lesson["title"], anchor=False)
         st.markdown(lesson["text"])
         try:
             if name == "images":
-                return images.calculator()
+                return _images(entry)
             with st.container():
                 picker.notice()
-                model = picker.wait_for(entry)
+                model = waiting.wait_for(entry)
+                picker.keep_offering(entry)
             _VIEWS.get(name, short.line_by_line)(model, f"lesson-{name}", lesson["example"])
         except InspectorError as error:
             picker.explain(error)
+
+
+def _images(entry: Entry) -> None:
+    finding = st.container()
+    image = images.calculator(entry)
+    with finding:
+        markup.finding(findings.image(image))

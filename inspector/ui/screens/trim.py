@@ -15,61 +15,54 @@ from inspector.models.prices import dollars
 from inspector.ui.components import markup, widgets
 from inspector.ui.components.payload import Look
 from inspector.ui.panels import inputs, picker
-from inspector.ui.visitor import state
-from inspector.ui.visitor.drafts import Draft, draft_of, drafts
+from inspector.ui.visitor import choices, state
+from inspector.ui.visitor.drafts import Draft
 from inspector.ui.visitor.examples import as_text
+from inspector.ui.visitor.reading import reading
+
+TABS = ("Switch parts off", "Before and after")
 
 
 def show() -> None:
+    draft, entry = inputs.main_input()
+    inputs.settings_bar(entry)
     with st.container():
-        entry = picker.current()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        picker.picker(entry)
-        inputs.thinking_control()
-    switching, versions = st.tabs(["Switch parts off", "Before and after"], key="trim_tab", on_change="rerun")
+        picker.notice()
+    switching, versions = st.tabs(TABS, **choices.one_of("trim tab", TABS))
     with switching if switching.open else versions:
-        (_switch_off if switching.open else _before_and_after)(entry)
+        (_switch_off if switching.open else _before_and_after)(draft, entry)
 
 
-def _switch_off(entry: Entry) -> None:
+def _switch_off(draft: Draft, entry: Entry) -> None:
     left, right = st.columns((42, 58), gap="medium")
-    draft = inputs.main_draft()
     with left:
-        inputs.source(draft, "11rem")
+        inputs.source(draft, "13rem")
     with right.container(key="result-trimmed"):
         try:
             with st.container():
-                paste, model = inputs.pasted(draft), picker.wait_for(entry)
-                whole = inputs.reading().inspected("inspection", paste, model)
+                paste = inputs.pasted(draft)
+                model = inputs.model_for(paste, entry)
+                whole = reading().inspected("inspection", paste, model)
             if whole.conversation is None:
-                raise InputError("Trimming needs a request with messages, and this is plain text.")
+                raise InputError("Trimming needs a request with messages or tools, and this is plain text.")
             with left.container(key="result-switches"):
-                budget = st.number_input(
-                    "Budget in tokens",
-                    1,
-                    None,
-                    None,
-                    key="budget",
-                    placeholder="The context window",
-                    persist_state="session",
+                budget = choices.whole_number(
+                    "Budget in tokens", "budget", None, 1, 10**12, placeholder="The context window"
                 )
-                removed = _switches(whole, trimming.units(whole.conversation), draft)
-            key = paste, removed
-            trimmed = state.remember(
-                "trimmed", key, lambda: replace(paste, value=trimming.without(paste.value, removed, paste.wire))
-            )
-            result = inputs.reading().inspected("trimmed inspection", trimmed, model) if removed else whole
+                removed = _switches(whole, trimming.units(whole.conversation))
+            without = partial(trimming.without, paste.value, removed, paste.wire)
+            trimmed = state.remember("trimmed", (paste, removed), lambda: replace(paste, value=without()))
+            result = reading().inspected("trimmed inspection", trimmed, model) if removed else whole
         except InspectorError as error:
             return picker.explain(error)
         widgets.figures("saving", _saving(whole, result, budget))
-        text = partial(as_text, trimmed.value)
-        st.download_button("Download the trimmed request", text, "trimmed.json", "application/json", on_click="ignore")
+        widgets.download_button("Download the trimmed request", "trimmed.json", partial(as_text, trimmed.value))
         with st.container():
             markup.notes(result.notes)
         widgets.token_view(result, "trimmed", Look("max(28rem, 100vh - 22.5rem)"))
 
 
-def _switches(whole: Inspection, units: list[trimming.Unit], draft: Draft) -> list[trimming.Unit]:
+def _switches(whole: Inspection, units: list[trimming.Unit]) -> list[trimming.Unit]:
     sizes = trimming.own_tokens(whole, units)
     rows = [
         {
@@ -82,7 +75,7 @@ def _switches(whole: Inspection, units: list[trimming.Unit], draft: Draft) -> li
         for index, unit in enumerate(units)
     ]
     # Rows are known by position, so the switches start afresh when the parts change.
-    key = f"switches-{draft.version}-{hash(tuple((*unit.paths, unit.kind) for unit in units))}"
+    key = f"switches-{hash(tuple((*unit.paths, unit.summary) for unit in units))}"
     widths = {"Keep": st.column_config.CheckboxColumn(width=74, pinned=True)}
     locked = ["Part", "Kind", "Own tokens", "Text"]
     edited = st.data_editor(
@@ -94,7 +87,7 @@ def _switches(whole: Inspection, units: list[trimming.Unit], draft: Draft) -> li
 def _saving(whole: Inspection, trimmed: Inspection, budget: int | None) -> dict[str, str]:
     saving = trimming.saving(whole, trimmed, budget)
     figures = {
-        "Tokens": f"{trimmed.total:,}",
+        "Tokens": markup.total(trimmed),
         f"Saved, of {whole.total:,}": f"{saving.tokens:,}",
         "Saved per request": dollars(saving.cost),
     }
@@ -104,22 +97,24 @@ def _saving(whole: Inspection, trimmed: Inspection, budget: int | None) -> dict[
     return figures
 
 
-def _before_and_after(entry: Entry) -> None:
-    first = inputs.main_draft()
-    if "after" not in drafts():
-        draft_of("after", first.text).held = first.held
-    versions = {"Before": first, "After": drafts()["after"]}
+def _before_and_after(first: Draft, entry: Entry) -> None:
+    second = state.draft_of("after", first.text)
+    if second.own is None and second.offered is None:
+        second.offer(first.text)
+    versions = {"Before": first, "After": second}
     for column, (name, draft) in zip(st.columns(2, gap="medium"), versions.items(), strict=True):
         with column:
             st.markdown(f"**{name}**")
-            inputs.source(draft, "14rem", label=name)
+            inputs.source(draft, "16rem", label=name)
+    st.button("Copy Before to After", on_click=lambda: second.offer(first.text))
     with st.container(key="result-difference"):
         results = []
         try:
-            model = picker.wait_for(entry)
             for name, draft in versions.items():
                 try:
-                    results.append(inputs.reading().inspected(f"version {name}", inputs.pasted(draft), model))
+                    paste = inputs.pasted(draft)
+                    model = inputs.model_for(inputs.pasted(first), entry)
+                    results.append(reading().inspected(f"version {name}", paste, model))
                 except InputError as error:
                     raise InputError(f"{name}: {error}") from None
         except InspectorError as error:

@@ -4,127 +4,125 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from inspector.core.conversation import Json
-from inspector.core.errors import InputError, InspectorError
-from inspector.core.json_values import parse_json
+from inspector.core.errors import InspectorError
 from inspector.core.notes import grouped
 from inspector.inspection.result import Inspection
-from inspector.models.catalog import Entry, known
-from inspector.models.model import Model
+from inspector.models.catalog import Entry
+from inspector.models.loading import load
 from inspector.models.prices import dollars
 from inspector.request.paste import Paste
 from inspector.ui.components import markup, widgets
 from inspector.ui.components.payload import Look, pack
 from inspector.ui.panels import cost, exports, images, inputs, picker
+from inspector.ui.visitor import choices
+from inspector.ui.visitor.reading import Reading, reading
 
 COLUMNS = (42, 58)
 TABS = ("Tokens", "Images", "Cost", "Export", "API")
 
 
 def show() -> None:
-    with st.container():
-        entry = picker.current()
+    draft, entry = inputs.main_input()
     controls, headline = st.columns(COLUMNS, gap="medium")
     left, right = st.columns(COLUMNS, gap="medium")
-    with controls, st.container(horizontal=True, vertical_alignment="bottom"):
-        picker.picker(entry)
-        inputs.thinking_control()
-        with st.popover("More"):
-            st.text_area(
-                "Template arguments", placeholder='{"clear_thinking": false}', key="args", persist_state="session"
-            )
-            picker.other_model()
-    draft = inputs.main_draft()
-    with left:
-        inputs.source(draft, "max(20rem, 100vh - 14.2rem)")
-
-    summary, results = headline.container(key="result-summary"), right.container(key="result-working")
-    paste = live = inspection = None
+    with controls:
+        inputs.settings_bar(entry)
+    results = right.container(key="result-working")
     revision, text = draft.revision, draft.text
+    paste = live = inspection = problem = None
     # One place for whatever there is to say, so that the tabs below it keep their state.
     with results.container():
         try:
-            paste = inputs.reading().paste(text)
-            _offer_own_model(paste, entry)
-            live = _Live(inputs.reading(), picker.wait_for(entry), _template_args())
+            paste = inputs.pasted(draft)
+            inputs.model_for(paste, entry)
+            live = _Live(reading(), entry, paste.model)
             inspection = live.inspection(text)
-            draft.preview = live.packed
         except InspectorError as error:
-            picker.explain(error)
+            picker.explain(problem := error)
         picker.notice()
         markup.notes(inspection.notes if inspection else [])
-    with summary:
+    draft.preview = live.packed if live else None
+    with left:
+        inputs.source(draft, "max(20rem, 100vh - 14.2rem)", error=problem)
+    with headline.container(key="result-summary", horizontal=True, vertical_alignment="bottom"):
         widgets.figures("headline", _headline(paste, inspection), revision)
+        if inspection:
+            cost.missing_price(inspection)
     with results:
-        _working(paste, inspection, live.packed(text, revision) if live and inspection else b"")
+        _working(entry, paste, inspection, live.packed(text, revision) if live and inspection else b"")
 
 
 @dataclass(frozen=True)
 class _Live:
     """The total and the tokens of any text under this run's settings, for this run and for the edits after it."""
 
-    reading: inputs.Reading
-    model: Model
-    template_args: Json | None
+    reading: Reading
+    entry: Entry
+    named_model: str | None  # By the body of this run.
 
     def inspection(self, text: str) -> Inspection:
-        return self.reading.inspected("inspection", self.reading.paste(text), self.model, self.template_args)
+        return self.reading.inspected("inspection", self.reading.paste(text), load(self.entry))
 
     def packed(self, text: str, revision: int) -> bytes:
+        paste = self.reading.paste(text)
+        if paste.model != self.named_model:  # The rerun may choose another model.
+            return b""
         inspection = self.inspection(text)
-        lines = len(grouped(inspection.notes))
-        look = Look(f"max(30rem, 100vh - {14.6 + min(6.2, 1.4 * lines + 1.3 * bool(lines)):.1f}rem)")
-        figures = [*_headline(self.reading.paste(text), inspection).items()]
+        look = Look(f"max(30rem, 100vh - {14.6 + _height_of_notes(inspection):.1f}rem)")
+        figures = [*_headline(paste, inspection).items()]
         return self.reading.memory.remember(
             "view main",
             (inspection, revision, figures),
-            lambda: pack(inspection, look, figures=figures, revision=revision),
+            lambda: pack(inspection, "main", look, figures=figures, revision=revision),
         )
 
 
-def _template_args() -> Json | None:
-    try:
-        text = st.session_state.get("args", "").strip()
-        arguments: Json | None = parse_json(text) if text else None
-    except InputError as error:
-        raise InputError(f"Template arguments: {error}") from None
-    return arguments
-
-
-def _offer_own_model(paste: Paste, entry: Entry) -> None:
-    if (own := known(paste.model)) and own != entry:
-        st.button(f"The body names {own.title}: count with it", on_click=picker.choose, args=(own,))
+def _height_of_notes(inspection: Inspection) -> float:
+    """In rem, as page.css sets them."""
+    lines = len(grouped(inspection.notes))
+    return min(6.2, 1.3 + 1.4 * lines) if lines else 0
 
 
 def _headline(paste: Paste | None, inspection: Inspection | None) -> dict[str, str]:
-    read_as = {"Read as": str(paste.reading)} if paste else {}
-    if inspection is None:
-        return {"Tokens": "–"} | read_as
+    figures = _figures(inspection) if inspection else {"Tokens": "–"}
+    if paste:
+        _, title, wrappings = paste.reading
+        figures[f"From {wrappings[-1]}, read as" if wrappings else "Read as"] = title
+    return figures
+
+
+def _figures(inspection: Inspection) -> dict[str, str]:
     total, window = inspection.total, inspection.context_window
-    figures = {"Tokens": f"{total:,}", "Input cost": dollars(inspection.cost)}
+    figures = {"Tokens": markup.total(inspection), "Input cost": dollars(inspection.cost)}
+    if inspection.match_rate is not None:
+        figures["Equal to the bill"] = f"{inspection.match_rate:.0%} of the time"
     if window:
         share = "<0.01%" if 0 < total < window / 10_000 else f"{total / window:.2%}"
-        figures[f"Of {window:,} context"] = share + " ⚠ too long" * (total > window)
-    return figures | ({"Thinking": inspection.thinking} if inspection.thinking else {}) | read_as
+        figures[f"Of {window:,} context"] = f"{share} ⚠ too long" if total > window else share
+    if inspection.thinking:
+        figures["Thinking"] = inspection.thinking
+    return figures
 
 
-def _working(paste: Paste | None, inspection: Inspection | None, packed: bytes) -> None:
-    tokens_tab, images_tab, cost_tab, export_tab, api_tab = st.tabs(TABS, key="tab", on_change="rerun")
-    if images_tab.open:
-        with images_tab:
+def _working(entry: Entry, paste: Paste | None, inspection: Inspection | None, packed: bytes) -> None:
+    tabs = dict(zip(TABS, st.tabs(TABS, **choices.one_of("tab", TABS)), strict=True))
+    if paste and inspection:
+        with tabs["Tokens"]:  # Always drawn, so that it keeps its place.
+            widgets.packed_view("main", packed)
+    name = choices.among("tab", TABS)
+    with tabs[name]:
+        if name == "Images":
             images.gallery(inspection.images if inspection else [])
             st.markdown("**Try any size**")
-            images.calculator()
-    if paste is None or inspection is None:
-        return
-    with tokens_tab:  # Always drawn, so that it keeps its place and its settings.
-        widgets.packed_view("main", packed)
-    if cost_tab.open:
-        with cost_tab:
-            cost.show(inspection)
-    if export_tab.open:
-        with export_tab:
-            exports.exports(inspection)
-    if api_tab.open:
-        with api_tab:
-            exports.calls(paste, inspection, is_adjusted=bool(inputs.thinking() or _template_args()))
+            images.calculator(entry)
+        elif paste and inspection:
+            _about(name, paste, inspection)
+
+
+def _about(tab: str, paste: Paste, inspection: Inspection) -> None:
+    if tab == "Cost":
+        cost.show(inspection)
+    elif tab == "Export":
+        exports.exports(inspection)
+    elif tab == "API":
+        exports.calls(paste, inspection, reading())

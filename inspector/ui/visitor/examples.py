@@ -22,11 +22,11 @@ def as_text(body: Any) -> str:
 
 @cache
 def examples() -> dict[str, str]:
-    """The first is what a first visit shows."""
+    """A first visit shows the first that its model counts with no note."""
     photo, question = _mountain(), "This is Zermatt. Do I need a coat today?"
     system, answer = "You are a concise travel assistant.", '{"celsius": -4, "sky": "clear"}'
     call = {"name": "get_weather", "arguments": '{"city": "Zermatt"}'}
-    chat = {
+    chat: dict[str, Any] = {
         "messages": [
             {"role": "system", "content": system},
             {
@@ -37,6 +37,10 @@ def examples() -> dict[str, str]:
             {"role": "tool", "tool_call_id": "call_1", "content": answer},
         ],
         "tools": [{"type": "function", "function": WEATHER_TOOL}],
+    }
+    asked = "Do I need a coat in Zermatt today?"
+    without_image = chat | {
+        "messages": [chat["messages"][0], {"role": "user", "content": asked}, *chat["messages"][2:]]
     }
     source = {"type": "base64", "media_type": "image/png", "data": photo.partition(",")[2]}
     use = {"type": "tool_use", "id": "call_1", "name": "get_weather", "input": {"city": "Zermatt"}}
@@ -53,6 +57,10 @@ def examples() -> dict[str, str]:
     return {
         "Chat Completions request": as_text(chat),
         "Anthropic Messages request": as_text(messages),
+        "Tools, with no image": as_text(without_image),
+        "A short chat": as_text(
+            {"messages": [{"role": "system", "content": system}, {"role": "user", "content": asked}]}
+        ),
         "Plain text": "Tokens aren't words: 1234567, naïveté, 東京タワー, مرحبا بالعالم, 👩‍👩‍👧.\n",
     }
 

@@ -1,14 +1,18 @@
-"""What one visitor's session remembers. Nothing here is shared between visitors."""
+"""What the server holds for one visitor. It is only a copy of what their tab keeps, and is shared with nobody."""
 
+import secrets
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
 from inspector.api.access import is_local
 from inspector.core import settings
+from inspector.core.conversation import Json
 from inspector.core.errors import InspectorError
-from inspector.models.prices import Rates
+from inspector.ui.visitor.drafts import Draft
 
 T = TypeVar("T")
 
@@ -32,19 +36,34 @@ class Memory:
         return cast(T, kept[1])
 
 
-def memory() -> Memory:
-    found: Memory = st.session_state.setdefault("memory", Memory())
-    return found
+@dataclass
+class Visitor:
+    token: str = field(default_factory=secrets.token_urlsafe)  # Only their own tab knows this.
+    is_greeted: bool = False  # Their tab has sent what it had kept.
+    drafts: dict[str, Draft] = field(default_factory=dict)
+    choices: Json = field(default_factory=dict)
+    link: dict[str, str] = field(default_factory=dict)  # What the address has newly asked for.
+    memory: Memory = field(default_factory=Memory)
+
+
+by_token: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
+
+
+def visitor() -> Visitor:
+    if "visitor" not in st.session_state:
+        new = st.session_state["visitor"] = Visitor()
+        by_token[new.token] = new
+    return cast(Visitor, st.session_state["visitor"])
+
+
+def draft_of(key: str, example: str) -> Draft:
+    draft = visitor().drafts.setdefault(key, Draft(key))
+    draft.example = example
+    return draft
 
 
 def remember(slot: str, key: object, compute: Callable[[], T]) -> T:
-    return memory().remember(slot, key, compute)
-
-
-def own_rates() -> dict[str, Rates]:
-    """The rates that this visitor has overwritten, by model."""
-    found: dict[str, Rates] = st.session_state.setdefault("rates", {})
-    return found
+    return visitor().memory.remember(slot, key, compute)
 
 
 def is_local_visitor() -> bool:

@@ -18,10 +18,6 @@ export class Breakdown {
     this.onChoose = onChoose
     this.table = root.querySelector(".table")
     this.list = new VirtualList(this.table, index => this.drawRow(index))
-    root.querySelector(".grouping").addEventListener("change", event => this.arrange({ by: event.target.value }))
-    root
-      .querySelector("[name=size]")
-      .addEventListener("change", event => this.arrange({ bySize: event.target.checked }))
     this.table.addEventListener("click", event => {
       const index = Number(event.target.closest(".entry")?.dataset.index ?? -1)
       this.choose(index === this.chosen ? -1 : index)
@@ -50,11 +46,11 @@ export class Breakdown {
       }
     this.root.querySelector(".stack").replaceChildren(...kinds.map(paint("slice")))
     this.root.querySelector(".legend").replaceChildren(...kinds.map(paint("key")))
-    this.arrange({})
+    this.arrange()
   }
 
-  arrange(change) {
-    Object.assign(this, change, { chosen: -1 })
+  arrange() {
+    this.chosen = -1
     const { groups } = this.tokens.header
     const { segments } = this.tokens
     const rows =

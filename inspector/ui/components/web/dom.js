@@ -16,3 +16,9 @@ export const number = value => value.toLocaleString("en-US")
 
 /** A hidden tab paints nothing, so do not wait for it. */
 export const afterPaint = then => (document.hidden ? then() : requestAnimationFrame(() => setTimeout(then)))
+
+export function button(text, label, onClick) {
+  const node = Object.assign(element("button", "", text), { type: "button", title: label, onclick: onClick })
+  if (label) node.ariaLabel = label
+  return node
+}

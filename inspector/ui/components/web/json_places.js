@@ -1,25 +1,53 @@
 // Where each value of a JSON text starts and ends, by the same paths that segments have.
 
+/**
+ * @typedef {object} Place
+ * @property {string} path
+ * @property {string | number | null} key
+ * @property {string} opener Its first character.
+ * @property {number} start
+ * @property {number} end
+ * @property {Place[]} children
+ */
+
 export const isWithin = (path, outer) => path === outer || path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`)
 
+function stringEnd(text, start) {
+  for (let quote = text.indexOf('"', start + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+    let before = quote
+    while (text[before - 1] === "\\") before--
+    if ((quote - before) % 2 === 0) return quote + 1
+  }
+  return text.length
+}
+
+/** @returns {Place[]} In the order of the text, so the whole value is first. */
 export function jsonPlaces(text) {
   const places = []
   const open = []
-  for (const match of text.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}[\]]|[^\s,:"{}[\]]+/g)) {
-    const parent = open.at(-1)
-    if (match[2]) {
-      if (parent) parent.key = match[1].slice(1, -1)
-    } else if (match[0] === "}" || match[0] === "]") {
-      if (parent) open.pop().end = match.index + 1
+  const marks = /["{}[\]]|[^\s,:"{}[\]]+/g
+  let key = null
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    const [start, opener, parent] = [mark.index, mark[0][0], open.at(-1)]
+    if (opener === '"') marks.lastIndex = stringEnd(text, start)
+    if (opener === "}" || opener === "]") {
+      if (parent) open.pop().end = start + 1
+    } else if (parent?.opener === "{" && key === null) {
+      key = text.slice(start + 1, marks.lastIndex - 1)
     } else {
-      let path = match[0] === "[" ? "messages" : ""
-      if (parent?.isArray) path = `${parent.path}[${parent.length++}]`
-      else if (parent) path = parent.path ? `${parent.path}.${parent.key}` : parent.key
-      const place = { path, start: match.index, end: match.index + match[0].length }
+      if (parent?.opener === "[") key = parent.children.length
+      const place = { path: pathOf(parent, key, opener), key, opener, start, end: marks.lastIndex, children: [] }
       places.push(place)
-      if (match[0] === "{" || match[0] === "[")
-        open.push(Object.assign(place, { isArray: match[0] === "[", length: 0 }))
+      parent?.children.push(place)
+      if (opener === "{" || opener === "[") open.push(place)
+      key = null
     }
   }
   return places
+}
+
+function pathOf(parent, key, opener) {
+  if (!parent) return opener === "[" ? "messages" : ""
+  if (parent.opener === "[") return `${parent.path}[${key}]`
+  return parent.path ? `${parent.path}.${key}` : key
 }

@@ -1,10 +1,38 @@
-// Drawn last on each page, so when it arrives, the results above it belong to these revisions.
+// Drawn last on each page, so when it arrives, the results above it belong to these revisions and settings.
 
-import { editors, markStale } from "./live.js"
+import { drafts, markStale, post, server } from "./live.js"
+import * as store from "./store.js"
+
+let isGoingBack = false
+
+// Back and Forward change the address alone, so the server is told.
+addEventListener("popstate", async () => {
+  isGoingBack = true
+  const address = Object.fromEntries(new URLSearchParams(location.search))
+  await post("address", JSON.stringify(address)).catch(() => {})
+  isGoingBack = false
+  server.rerun()
+})
+
+/** The address names the model and the lesson, so that it can be shared. Only another lesson is a step in history. */
+function showAddress(address) {
+  const before = new URLSearchParams(location.search)
+  const query = String(new URLSearchParams(address))
+  if (isGoingBack || query === String(before)) return
+  const isStep = before.has("lesson") && address.lesson && before.get("lesson").toLowerCase() !== address.lesson
+  history[isStep ? "pushState" : "replaceState"](history.state, "", query ? `?${query}` : location.pathname)
+}
 
 export default function ({ data }) {
-  for (const [key, revision] of Object.entries(data)) {
-    if (editors.has(key)) editors.get(key).answered = revision
+  if (data.forget) {
+    store.forget()
+    drafts.clear()
+    return location.replace(location.pathname)
+  }
+  store.saveObject("settings", data.settings)
+  showAddress(data.address)
+  for (const [key, revision] of Object.entries(data.revisions)) {
+    if (drafts.has(key)) drafts.get(key).answered = revision
   }
   markStale()
 }

@@ -3,8 +3,10 @@
 import { Breakdown, kindName } from "./breakdown.js"
 import { appendVisible, characterEnds, Widths } from "./characters.js"
 import { element, number } from "./dom.js"
+import { Finder } from "./finder.js"
 import { isWithin } from "./json_places.js"
 import { previewers } from "./live.js"
+import * as store from "./store.js"
 import { firstAbove, readHeader, Tokens } from "./tokens.js"
 import { VirtualList } from "./virtual_list.js"
 import { wrap } from "./wrapping.js"
@@ -19,6 +21,8 @@ class TokenView {
   current = -1 // The token that the keyboard is on.
   /** @type {Set<number> | null} The segments that are lit up. */
   lit = null
+  /** @type {string | null} The prompt, once it has been searched. */
+  text = null
 
   constructor(root) {
     this.root = root
@@ -26,10 +30,11 @@ class TokenView {
     this.status = root.querySelector(".status")
     this.list = new VirtualList(this.viewport, row => this.drawRow(row))
     this.breakdown = new Breakdown(root.querySelector(".breakdown"), (members, scroll) => this.light(members, scroll))
-    root.querySelector(".tools").addEventListener("change", ({ target }) => {
-      this[target.name] = target.type === "checkbox" ? target.checked : target.value
-      this.layOut()
-    })
+    this.search = root.querySelector("[name=find]")
+    root.addEventListener("change", ({ target }) => target === this.search || this.chooseOptions())
+    root.addEventListener("submit", event => event.preventDefault())
+    this.search.addEventListener("input", () => this.find())
+    this.search.addEventListener("keydown", event => event.key === "Enter" && this.findNext(event.shiftKey ? -1 : 1))
     for (const button of root.querySelectorAll("[data-copy]")) button.addEventListener("click", () => this.copy(button))
     const tokenAt = event => Number(event.target.closest("[data-token]")?.dataset.token ?? -1)
     this.viewport.addEventListener("pointerover", event => tokenAt(event) >= 0 && this.describe(tokenAt(event)))
@@ -46,21 +51,59 @@ class TokenView {
   show(packed) {
     const header = readHeader(packed)
     if (header.id === this.tokens?.header.id || header.revision < this.tokens?.header.revision) return
-    if (!this.tokens) {
-      for (const name of ["ids", "spaces"]) {
-        this[name] = header.look[name]
-        this.root.querySelector(`[name=${name}]`).checked = this[name]
-      }
-    }
+    if (!this.tokens) this.restoreOptions(header)
     this.tokens = new Tokens(packed, header)
     this.root.dataset.size = header.look.size
     this.root.style.setProperty("--height", header.look.height)
-    Object.assign(this, { current: -1, lit: null, rows: null })
+    Object.assign(this, { current: -1, lit: null, rows: null, text: null, found: null })
     this.status.textContent = "Hover over a token, or use the arrow keys, for its id, bytes and source."
     this.root.querySelector(".breakdown").hidden = !header.groups
     if (header.groups) this.breakdown.show(this.tokens)
     this.layOut()
+    if (this.search.value) this.find(false)
     this.root.dataset.total = header.total
+  }
+
+  /** The user's choices are kept by the view's name, so that they outlast an error, a page change and a reload. */
+  restoreOptions({ name, look }) {
+    this.storeKey = `view/${name}`
+    const options = { ids: look.ids, spaces: look.spaces, ...store.loadObject(this.storeKey) }
+    for (const input of this.root.querySelectorAll("[type=radio], [type=checkbox]")) {
+      if (input.name in options) input.checked = [true, input.value].includes(options[input.name])
+    }
+    this.readOptions()
+  }
+
+  readOptions() {
+    const chosen = name => this.root.querySelector(`[name=${name}]:checked`)
+    const [ids, spaces, size] = ["ids", "spaces", "size"].map(name => Boolean(chosen(name)))
+    const [colour, by] = ["colour", "by"].map(name => chosen(name)?.value)
+    Object.assign(this, { colour, ids, spaces })
+    Object.assign(this.breakdown, { by, bySize: size })
+    return { colour, ids, spaces, by, size }
+  }
+
+  chooseOptions() {
+    const { by, bySize } = this.breakdown
+    store.saveObject(this.storeKey, this.readOptions())
+    if (by !== this.breakdown.by || bySize !== this.breakdown.bySize) this.breakdown.arrange()
+    else this.layOut()
+  }
+
+  find(goThere = true) {
+    this.text ??= this.tokens.text(0, this.tokens.bytes.length)
+    this.finder = new Finder(this.text, this.search.value)
+    this.findNext(goThere ? 1 : 0)
+  }
+
+  findNext(direction) {
+    if (!this.finder) return
+    this.found = direction ? this.finder.step(direction) : null
+    const { current, starts } = this.finder
+    const tally = this.found ? `${number(current + 1)} of ${number(starts.length)}` : `${number(starts.length)} found`
+    this.root.querySelector("output").textContent = this.search.value ? tally : ""
+    if (this.found) this.goTo(firstAbove(this.tokens.ends, this.found.start))
+    else this.list.redraw()
   }
 
   fontLoaded() {
@@ -133,6 +176,7 @@ class TokenView {
     cell.classList.toggle("several", last > first)
     cell.classList.toggle("lit", Boolean(this.lit?.has(segment.index)))
     cell.classList.toggle("current", first <= this.current && this.current <= last)
+    cell.classList.toggle("found", tokens.start(first) < this.found?.end && tokens.ends[last] > this.found?.start)
     cell.classList.toggle("differs", Boolean(tokens.marks?.subarray(first, last + 1).includes(1)))
     return cell
   }
@@ -175,17 +219,49 @@ class TokenView {
     if (tokens.header.groups) this.breakdown.chooseSegment(segment)
     else this.list.redraw()
     this.describe(token)
-    const detail = { path: segment.path, text: tokens.text(tokens.start(token), tokens.ends[token]) }
+    const detail = { path: segment.path, code: this.codeOf(token) }
     window.dispatchEvent(new CustomEvent("ti-token-chosen", { detail }))
+  }
+
+  /** Where the template has this token's text, if the server has worked that out. */
+  codeOf(token) {
+    const [start, end] = this.tokens.header.code?.[token] ?? []
+    return end ? { start, end } : null
   }
 
   pressed(event) {
     if (event.key === "Enter" && this.current >= 0) return this.choose(this.current)
     if (event.key === "Escape") return this.tokens.header.groups ? this.breakdown.choose(-1) : undefined
-    const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key]
-    if (!step || !this.tokens.count) return
+    const target = this.tokens.count ? this.targetOf(event.key) : undefined
+    if (target === undefined) return
     event.preventDefault()
-    this.current = Math.max(0, Math.min(this.tokens.count - 1, this.current + step))
+    this.goTo(target)
+  }
+
+  /** A key moves on from the current token or, if that has been scrolled away, starts at the first one in sight. */
+  targetOf(key) {
+    const { tokens, current, rows } = this
+    const { first, last } = this.list.inSight()
+    const row = current < 0 ? -1 : this.rowOf(tokens.start(current))
+    const firstOf = index => firstAbove(tokens.ends, rows.starts[Math.max(0, index)] ?? tokens.bytes.length)
+    const up = count => Math.min(current - 1, firstOf(row - count))
+    const down = count => Math.max(current + 1, firstOf(row + count))
+    const page = Math.max(1, last - first)
+    const moves = {
+      ArrowLeft: current - 1,
+      ArrowRight: current + 1,
+      ArrowUp: up(1),
+      ArrowDown: down(1),
+      PageUp: up(page),
+      PageDown: down(page),
+    }
+    if (!(key in moves)) return { Home: 0, End: tokens.count - 1 }[key]
+    if (first <= row && row <= last) return moves[key]
+    return first ? firstOf(first) : 0
+  }
+
+  goTo(token) {
+    this.current = Math.max(0, Math.min(this.tokens.count - 1, token))
     this.list.redraw()
     this.list.reveal(this.rowOf(this.tokens.start(this.current)))
     this.describe(this.current)

@@ -57,6 +57,12 @@ export class VirtualList {
     this.rows.style.top = `${scrollTop - top + first * this.rowHeight}px`
   }
 
+  inSight() {
+    const top = this.viewport.scrollTop * this.scale
+    const [first, last] = [top, top + this.viewport.clientHeight].map(y => Math.floor(y / this.rowHeight))
+    return { first, last }
+  }
+
   reveal(index) {
     const { scrollTop, clientHeight } = this.viewport
     const offset = index * this.rowHeight - scrollTop * this.scale
