@@ -18,8 +18,9 @@ def seed():
 
 
 def in_reach():
-    """One model for each pair of vocabulary and format on this machine."""
-    return [entry for entry in catalog() if is_on_this_machine(entry) and entry.title != "DeepSeek V4 Pro"]
+    """Of the hosted and teaching models on this machine, one for each pair of vocabulary and format."""
+    entries = [entry for entry in catalog() if entry.group in ("Hosted", "Teaching")]
+    return [entry for entry in entries if is_on_this_machine(entry) and entry.title != "DeepSeek V4 Pro"]
 
 
 def main_model():

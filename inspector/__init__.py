@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING, Any
 from inspector.core.errors import InspectorError
 
 if TYPE_CHECKING:
+    from inspector.analysis.bills import explain_bill
     from inspector.analysis.comparison import compare
     from inspector.counting import count
     from inspector.inspection.result import Inspection, inspect
 
 __version__ = "0.2.0"
-__all__ = ["Inspection", "InspectorError", "compare", "count", "inspect"]
+__all__ = ["Inspection", "InspectorError", "compare", "count", "explain_bill", "inspect"]
 
 _HOMES = {
     "count": "counting",
     "inspect": "inspection.result",
     "Inspection": "inspection.result",
     "compare": "analysis.comparison",
+    "explain_bill": "analysis.bills",
 }
 
 

@@ -28,10 +28,12 @@ class Encoded(NamedTuple):
     images: Sequence[CountedImage] = ()
     notes: Sequence[Note] = ()  # From reading and rendering.
     added: range | None = None  # For a tool list, the tokens that it adds to the prompt. Only they are counted.
+    unpublished: int = 0  # Tokens that have no ids, since their text is not known.
 
     @property
     def total(self) -> int:
-        return len(self.ids if self.added is None else self.added) + sum(image.tokens for image in self.images)
+        with_ids = len(self.ids if self.added is None else self.added)
+        return with_ids + self.unpublished + sum(image.tokens for image in self.images)
 
 
 def count(
@@ -88,10 +90,13 @@ def encode(
     content, images = _with_counted_images(content, model)
     prompt = model.chat_format.render(content, arguments)
     ids = _ids(prompt, model)
-    added = None
+    added, unpublished = None, sum(prompt.unpublished.values())
     if content.is_tool_list:
-        added = _added(_ids(model.chat_format.render(replace(content, tools=[]), arguments), model), ids)
-    return Encoded(model, content, arguments, prompt, ids, images, [*content.notes, *ignored, *prompt.notes], added)
+        without = model.chat_format.render(replace(content, tools=[]), arguments)
+        added = _added(_ids(without, model), ids)
+        unpublished -= sum(without.unpublished.values())
+    notes = [*content.notes, *ignored, *prompt.notes]
+    return Encoded(model, content, arguments, prompt, ids, images, notes, added, unpublished)
 
 
 def _ids(prompt: Prompt, model: Model) -> Ids:

@@ -1,8 +1,9 @@
-"""The recorded bills, and how a count is scored against one. Standard library only."""
+"""The recorded bills, and how a count is scored against one."""
 
 import hashlib
 import json
 
+from inspector import InspectorError, count
 from tests.places import SHARED
 
 BILLS = SHARED / "vectors" / "billed"
@@ -15,6 +16,13 @@ def is_held_out(row):
 
 def recorded(name):
     return [json.loads(line) for line in (BILLS / f"{name}.jsonl").read_text("utf-8").split("\n") if line]
+
+
+def total_of(row):
+    try:
+        return count(row["body"])
+    except InspectorError:
+        return None
 
 
 def is_near(total, billed):

@@ -1,8 +1,9 @@
 import os
+import socket
 
 import pytest
 
-from tests.places import MODELS, REFERENCES
+from tests.places import MODELS, REFERENCES, fill_tiktoken_cache
 from tests.servers import STREAMLIT, running
 from tests.support import write_model
 
@@ -37,7 +38,12 @@ def own_models(tmp_path_factory):
     write_model(folder / "lossy", "{{ messages[-1].content }}", merges=[("l", "l")])
     write_model(folder / "runaway", "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
     (folder / "catalog.toml").write_text(CATALOG)
-    with pytest.MonkeyPatch.context() as patch:
+    fill_tiktoken_cache(encodings := tmp_path_factory.mktemp("encodings"))
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))  # It never listens, so an encoding that is missing is refused at once.
+        patch.setenv("TOKEN_INSPECTOR_ENCODINGS_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        patch.setenv("TIKTOKEN_CACHE_DIR", str(encodings))
+        patch.setenv("TOKEN_INSPECTOR_MODEL_MB", "4000")  # The tests share their models, so none is evicted.
         for name in ("API_KEYS", "PRELOAD", "TRUST_VISITORS"):
             patch.delenv(f"TOKEN_INSPECTOR_{name}", raising=False)
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Or each command would compile the package anew.

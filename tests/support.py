@@ -62,7 +62,7 @@ def need(name):
     """The loaded model. Skips if it is neither on this machine nor to be had from the Hub."""
     entry = resolve(name)
     if not _can_load(entry):
-        pytest.skip(f"needs {entry.repo}, from the Hub or in TOKEN_INSPECTOR_MODELS")
+        pytest.skip(f"needs the files of {entry.id}, from the Hub, in TOKEN_INSPECTOR_MODELS or in ../shared")
     return load(entry)
 
 

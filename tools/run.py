@@ -27,6 +27,7 @@ PEERS = {
     "transformers": ["transformers==5.27.1", "pip", "jinja2", "tiktoken", "renderers", "httpx", "streamlit"],
     "gigatoken": ["gigatoken", "numpy"],
     "fastokens": ["fastokens"],
+    "litellm": ["litellm"],
 }
 
 

@@ -178,11 +178,13 @@ def _reply(status: int, body: Json, headers: dict[str, str] | None = None) -> Re
 
 @asynccontextmanager
 async def preload(app: Any) -> AsyncIterator[None]:
-    """Load the models in TOKEN_INSPECTOR_PRELOAD before taking traffic."""
+    """Load the models in TOKEN_INSPECTOR_PRELOAD before taking traffic, and keep them."""
     names = settings.preloaded_models()
     for name in [entry.id for entry in catalog() if entry.served] if names == ["all"] else names:
         try:
-            await asyncio.wrap_future(start_loading(resolve(name)).future)
+            loading = start_loading(resolve(name))
+            loading.is_pinned = True
+            await asyncio.wrap_future(loading.future)
         except InspectorError as error:
             log.warning("%s", error)
     yield

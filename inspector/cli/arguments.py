@@ -49,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=int, metavar="N", help="default: 8501")
     serve.add_argument("--host", metavar="H", help="the address to listen on; default: this machine only")
 
-    model_help = "a catalog id, a Hub repo or a folder"
+    model_help = "a model's name, a Hub repo or a folder"
     summaries = {"count": "print the total", "inspect": "print the breakdown", "compare": "count on several models"}
     for name, summary in summaries.items():
         command = commands.add_parser(name, help=summary, description=summary.capitalize())
@@ -65,13 +65,18 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--thinking", metavar="MODE", help="off, on, adaptive, low, medium, high or max")
         command.add_argument("--json", action="store_true", help="print everything as JSON")
         if name == "compare":
-            command.add_argument("-m", "--model", action="append", help=f"{model_help}; repeat it; default: all")
+            command.add_argument("-m", "--model", action="append", help=f"{model_help}; repeat it; default: a few")
             continue
         command.add_argument("-m", "--model", help=f"{model_help}; default: the body's own")
         command.add_argument("--template-args", metavar="JSON", help="an object of other template arguments")
         command.add_argument("--max-tokens", type=int, metavar="N", help="exit with 1 if the total is over N")
+        if name == "inspect":
+            billed_help = "explain a bill of N input tokens; default: that of a response pasted after the request"
+            command.add_argument("--billed", type=int, metavar="N", help=billed_help)
 
     commands.add_parser("models", help="list the catalog, and what is on this machine")
     pull = commands.add_parser("pull", help="download models for offline use")
-    pull.add_argument("models", nargs="*", metavar="MODEL", help="catalog ids or Hub repos; default: all")
+    pull.add_argument(
+        "models", nargs="*", metavar="MODEL", help="names or Hub repos; default: the hosted and teaching models"
+    )
     return parser

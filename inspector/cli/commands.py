@@ -5,11 +5,12 @@ import json
 import sys
 from argparse import Namespace
 from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 import inspector
 from inspector.cli.terminal import EXIT_ERROR, EXIT_OVER_BUDGET, print_table, say
 from inspector.core.conversation import RULES_TITLES
-from inspector.core.display import shortened
+from inspector.core.display import shortened, visible
 from inspector.core.errors import InputError, InspectorError
 from inspector.core.json_values import parse_json
 from inspector.core.limits import MAX_BODY_BYTES
@@ -20,6 +21,9 @@ from inspector.models.prices import dollars
 from inspector.models.progress import Progress
 from inspector.request.paste import Paste, read_file, read_paste, text_of
 from inspector.request.wrappings.literals import starts_one
+
+if TYPE_CHECKING:
+    from inspector.analysis.bills import BillGap
 
 
 def run(options: Namespace) -> int:
@@ -45,10 +49,17 @@ def _count(options: Namespace) -> int:
 
     _load(entry)
     result = inspect(paste, entry, thinking=options.thinking, template_args=template_args)
+    bill = None
+    if options.command == "inspect" and (options.billed is not None or paste.billed):
+        bill = inspector.explain_bill(
+            paste, entry, options.billed, thinking=options.thinking, template_args=template_args
+        )
     if options.json:
-        print(to_json(result))
+        print(to_json(result, **({"bill": _bill_fields(bill)} if bill else {})))
     elif options.command == "inspect":
         _print_breakdown(result)
+        if bill:
+            _print_bill(bill)
     else:
         print(result.total)
     _say_reading(paste, options)
@@ -84,6 +95,17 @@ def _print_breakdown(result: "inspector.Inspection") -> None:
     print("\n" + ", ".join([*facts, f"read as {result.read_as}"]))
 
 
+def _print_bill(bill: "BillGap") -> None:
+    print(f"\n{bill.summary}")
+    for line in [*(f"{cause.tokens:+,}: {cause.sentence}" for cause in bill.causes), *bill.hints]:
+        print(f"  {visible(line)}")
+
+
+def _bill_fields(bill: "BillGap") -> dict[str, Any]:
+    causes = [cause._asdict() for cause in bill.causes]
+    return {"billed": bill.billed, "causes": causes, "unexplained": bill.unexplained, "hints": bill.hints}
+
+
 def _compare(options: Namespace) -> int:
     paste = _read(options)
     rows = inspector.compare(paste, options.model, thinking=options.thinking)
@@ -114,20 +136,22 @@ def _models(options: Namespace) -> int:
     rows = [
         (
             entry.id,
+            entry.rules,
             "yes" if is_on_this_machine(entry) else "no",
             "text" if entry.format == "text" else "text, chat",
             f"{entry.context:,}" if entry.context else "",
-            entry.folder or entry.repo or "",
+            entry.folder or entry.repo or entry.vocabulary or "",
         )
         for entry in catalog()
     ]
-    print_table(("model", "on this machine", "counts", "context", "from"), rows, numeric=(3,))
+    print_table(("model", "rules", "on this machine", "counts", "context", "from"), rows, numeric=(4,))
     return 0
 
 
 def _pull(options: Namespace) -> int:
     status = 0
-    for entry in [resolve(name) for name in options.models] or catalog():
+    usual = [entry for entry in catalog() if entry.rules == "hosted" or entry.group == "Teaching"]
+    for entry in [resolve(name) for name in options.models] or usual:
         try:
             _load(entry)
             print(f"{entry.id}: ready", flush=True)

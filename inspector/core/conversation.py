@@ -108,6 +108,7 @@ class Conversation:
     response_format: Json | None = None
     response_format_path: JsonPath = ROOT / "response_format"
     opens_reply: bool = True  # The prompt ends with the opener of the reply.
+    blank_messages: int = 0  # Those with nothing to say, which are not among `messages`.
     is_tool_list: bool = False  # Only the tools are the user's. The messages are those of `GREETING`.
     notes: list[Note] = field(default_factory=list)
     reading: Reading = field(default_factory=Reading)

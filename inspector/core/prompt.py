@@ -1,7 +1,8 @@
 """The interface of a chat format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import ClassVar, NamedTuple
 
 from inspector.core.conversation import Conversation, Json, Message
@@ -17,6 +18,8 @@ class Prompt(NamedTuple):
     notes: Sequence[Note] = ()
     # For a format that is encoded piece by piece. Only a `Control` piece is then a control token.
     pieces: Sequence[str] | None = None
+    # Tokens whose text and ids are not known: how many stand before each character. None is inside a source.
+    unpublished: Mapping[int, int] = MappingProxyType({})
 
 
 class ChatFormat(ABC):

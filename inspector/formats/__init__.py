@@ -14,5 +14,6 @@ CHAT_FORMATS = {
     "deepseek-v4": FormatKind("inspector.formats.deepseek:DeepSeekV4"),
     "kimi-k3": FormatKind("inspector.formats.kimi_k3:KimiK3"),
     "kimi-k2": FormatKind("inspector.formats.kimi_k2:KimiK2", needs_template=True),
+    "openai": FormatKind("inspector.formats.openai.format:OpenAI"),
     "text": None,
 }

@@ -17,7 +17,7 @@ from inspector.inspection.attribution import Attribution
 from inspector.inspection.segments import OVERHEAD, Segment
 from inspector.models.catalog import Entry, known, under_rules, why_uncountable
 from inspector.vocabulary.boundaries import Boundaries
-from inspector.vocabulary.kimi import KimiVocabulary
+from inspector.vocabulary.ranked import RankedVocabulary
 from inspector.vocabulary.vocabulary import Vocabulary
 
 _NAMES = {
@@ -141,7 +141,7 @@ def controls(encoded: Encoded, segments: list[Segment], attribution: Attribution
     """Control-token text that was typed in content."""
     vocabulary = encoded.model.vocabulary
     found: defaultdict[str | None, list[str]] = defaultdict(list)
-    if attribution and encoded.prompt.pieces is not None and isinstance(vocabulary, KimiVocabulary):
+    if attribution and encoded.prompt.pieces is not None and isinstance(vocabulary, RankedVocabulary):
         outcome = "looks like a control token, but is encoded as plain text"
         for segment in segments:
             if segment.path and segment.tokens > 1:

@@ -12,7 +12,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _IMAGE_FIELDS = ("path", "width", "height", "columns", "rows", "tokens", "rule", "counted", "resized", "cell", "steps")
 
 
-def to_json(inspection: Inspection) -> str:
+def to_json(inspection: Inspection, **more: Any) -> str:
     whole: dict[str, Any] = {
         "model": inspection.model,
         "total": inspection.total,
@@ -32,7 +32,7 @@ def to_json(inspection: Inspection) -> str:
         "prompt": inspection.prompt,
         "ids": inspection.id_array.tolist(),
     }
-    return json.dumps(whole, ensure_ascii=False)
+    return json.dumps(whole | more, ensure_ascii=False)
 
 
 def to_csv(inspection: Inspection) -> str:

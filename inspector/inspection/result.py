@@ -57,7 +57,7 @@ class Inspection:
 
     @cached_property
     def ids(self) -> list[int]:
-        """The prompt's ids. Images add to the total, but have none."""
+        """The prompt's ids. Images and unpublished tokens add to the total, but have none."""
         ids: list[int] = self.id_array.tolist()
         return ids
 
@@ -122,7 +122,7 @@ def explain(encoded: Encoded) -> Inspection:
     ]
     if isinstance(content, Conversation):
         conversation, attribution = content, Attribution(encoded, content)
-        segments = cut(content, attribution, boundaries, encoded.images)
+        segments = cut(encoded, content, attribution, boundaries)
         notes += audit.dropped(attribution)
         notes += audit.moved(attribution, encoded.notes)
     else:
@@ -131,7 +131,7 @@ def explain(encoded: Encoded) -> Inspection:
     notes += audit.controls(encoded, segments, attribution)
     notes += audit.unspelled(encoded, segments, boundaries, data)
     if (added := encoded.added) is not None:
-        segments, boundaries = excerpt(segments, boundaries, added)
+        segments, boundaries = excerpt(segments, boundaries, added, encoded.unpublished)
         prompt, ids = "".join(segment.text for segment in segments), ids[added.start : added.stop]
     return Inspection(
         entry=model.entry,

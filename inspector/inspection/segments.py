@@ -1,18 +1,19 @@
 """The breakdown: the prompt cut into segments whose texts join to it, and whose tokens add up to the total."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from inspector.core.conversation import Conversation
-from inspector.core.images import CountedImage, Image
+from inspector.core.images import Image
 from inspector.core.paths import JsonPath
+from inspector.counting import Encoded
 from inspector.inspection.attribution import Attribution
 from inspector.inspection.stretches import Stretch
 from inspector.vocabulary.boundaries import Boundaries
 
-OVERHEAD = ("template", "generation_prompt")
+OVERHEAD = ("template", "generation_prompt", "unpublished")
 
 
 class Segment(NamedTuple):
@@ -20,29 +21,36 @@ class Segment(NamedTuple):
     path: JsonPath | None
     text: str
     tokens: int
-    first_token: int  # Its place in `ids`. An image has no ids, and stands before that token.
+    first_token: int  # Its place in `ids`. Images and unpublished tokens have none, and stand before that token.
 
 
 def cut(
-    conversation: Conversation, attribution: Attribution, boundaries: Boundaries, images: Sequence[CountedImage]
+    encoded: Encoded, conversation: Conversation, attribution: Attribution, boundaries: Boundaries
 ) -> list[Segment]:
-    prompt = attribution.prompt
-    stretches = [*_with_template(_with_images(conversation, attribution), attribution.opener_start, len(prompt))]
+    prompt, unpublished = attribution.prompt, encoded.prompt.unpublished
+    own = _with_textless(conversation, attribution, unpublished)
+    stretches = [*_with_template(own, attribution.opener_start, len(prompt))]
     texts = [prompt[stretch.start : stretch.end] for stretch in stretches]
     cuts = _token_cuts(stretches, texts, boundaries)
-    image_tokens: dict[JsonPath | None, int] = {image.path: image.tokens for image in images}
-    return [
-        Segment(stretch.kind, stretch.path, text, image_tokens.get(stretch.path, last - first), first)
-        for stretch, text, first, last in zip(stretches, texts, cuts, cuts[1:], strict=False)
-    ]
+    image_tokens: dict[JsonPath | None, int] = {image.path: image.tokens for image in encoded.images}
+    segments = []
+    for stretch, text, first, last in zip(stretches, texts, cuts, cuts[1:], strict=False):
+        is_unpublished = stretch.kind == "unpublished"
+        tokens = unpublished[stretch.start] if is_unpublished else image_tokens.get(stretch.path, last - first)
+        segments.append(Segment(stretch.kind, stretch.path, text, tokens, first))
+    return segments
 
 
-def excerpt(segments: list[Segment], boundaries: Boundaries, tokens: range) -> tuple[list[Segment], Boundaries]:
-    """The segments and boundaries of only those `tokens`, in a prompt with no images."""
+def excerpt(
+    segments: list[Segment], boundaries: Boundaries, tokens: range, unpublished: int
+) -> tuple[list[Segment], Boundaries]:
+    """The segments and boundaries of only those `tokens`, and the `unpublished` ones, in a prompt with no images."""
     starts, ends = boundaries.starts[tokens.start : tokens.stop], boundaries.ends[tokens.start : tokens.stop]
     low, high = (int(starts[0]), int(ends[-1])) if tokens else (0, 0)
-    kept, offset = [], 0
+    kept, offset = [Segment("unpublished", None, "", unpublished, 0)] if unpublished else [], 0
     for segment in segments:
+        if segment.kind == "unpublished":
+            continue
         data = segment.text.encode()
         text = data[max(0, low - offset) : max(0, high - offset)].decode(errors="ignore")
         first, last = max(segment.first_token, tokens.start), min(segment.first_token + segment.tokens, tokens.stop)
@@ -66,12 +74,16 @@ def _token_cuts(stretches: list[Stretch], texts: list[str], boundaries: Boundari
     return cuts
 
 
-def _with_images(conversation: Conversation, attribution: Attribution) -> list[Stretch]:
+def _with_textless(conversation: Conversation, attribution: Attribution, unpublished: Iterable[int]) -> list[Stretch]:
     written = [stretch for stretch in attribution.stretches if stretch.end > stretch.start]
-    if not conversation.images:
+    frames = [Stretch(at, at, "unpublished", None) for at in unpublished]
+    if not (frames or conversation.images):
         return written
     images = [Stretch(at, at, "image", image.path) for at, image in _image_places(conversation, attribution)]
-    return sorted(written + images, key=lambda stretch: (stretch.start, stretch.end))
+    # At one place, an image that ends a message comes before the next frame, and one that starts a message after it.
+    leading = {image.path for message in conversation.messages for before, image in message.images if not before}
+    textless = sorted(images + frames, key=lambda stretch: stretch.path in leading)
+    return sorted(written + textless, key=lambda stretch: (stretch.start, stretch.end))
 
 
 def _image_places(conversation: Conversation, attribution: Attribution) -> Iterator[tuple[int, Image]]:
@@ -94,10 +106,15 @@ def _with_template(stretches: list[Stretch], opener_start: int, length: int) -> 
     position = 0
     for stretch in stretches:
         if stretch.start > position:
-            yield Stretch(position, stretch.start, "template", None)
+            yield from _gap(position, stretch.start, opener_start)
         yield stretch
         position = stretch.end
-    if opener_start > position:
-        yield Stretch(position, opener_start, "template", None)
-    if length > opener_start:
-        yield Stretch(opener_start, length, "generation_prompt", None)
+    yield from _gap(position, length, opener_start)
+
+
+def _gap(start: int, end: int, opener_start: int) -> Iterator[Stretch]:
+    middle = min(max(start, opener_start), end)
+    if middle > start:
+        yield Stretch(start, middle, "template", None)
+    if end > middle:
+        yield Stretch(middle, end, "generation_prompt", None)

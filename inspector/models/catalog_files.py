@@ -16,7 +16,7 @@ from inspector.models.entry import REPO, Entry
 from inspector.vocabulary import VOCABULARIES
 
 DATA = Path(__file__).with_name("data")
-_BUILT_IN = ("hosted", "makers", "open", "teaching")
+_BUILT_IN = ("hosted", "makers", "openai", "open", "teaching")
 
 _FIELD_TYPES = {
     **dict.fromkeys(("id", "name", "group", "like", "repo", "revision", "folder"), str),
@@ -114,7 +114,7 @@ def _share_files(entry: Entry, table: Json, entries: dict[str, Entry]) -> None:
 def _check(entry: Entry, place: str) -> None:
     image_rules = (*IMAGE_RULES, UNKNOWN.name)
     checks = {
-        "needs a `repo` as org/name, or a `folder`": entry.folder or REPO.fullmatch(entry.repo or ""),
+        "needs a `repo` as org/name, or a `folder`": entry.folder or entry.encoding or REPO.fullmatch(entry.repo or ""),
         f"needs a `vocabulary` among {', '.join(VOCABULARIES)}": entry.vocabulary in (None, *VOCABULARIES),
         f"needs a `format` among {', '.join(CHAT_FORMATS)}": entry.format in CHAT_FORMATS,
         f"needs `images` among {', '.join(image_rules)}": entry.images in image_rules,

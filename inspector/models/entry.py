@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from inspector.core.conversation import Json, Rules
+from inspector.vocabulary import VOCABULARIES, VocabularyKind
 
 REPO = re.compile(r"(?!.*(?:--|\.\.|\.git$))\w[\w.-]*\b/\w[\w.-]{0,95}\b", re.ASCII)  # The Hub's own rules.
 
@@ -38,6 +39,12 @@ class Entry:
     @property
     def title(self) -> str:
         return self.name or self.id
+
+    @property
+    def encoding(self) -> VocabularyKind | None:
+        """OpenAI's encoding, where that is the model's only file."""
+        kind = VOCABULARIES.get(self.vocabulary or "")
+        return kind if kind and kind.is_openai and not (self.folder or self.repo) else None
 
     @property
     def spellings(self) -> list[str]:

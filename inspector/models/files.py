@@ -29,7 +29,9 @@ def local_folder(entry: Entry) -> Path | None:
 
 def vocabulary_files(entry: Entry) -> list[str]:
     """The file that the entry names, or else each that it could have."""
-    return [VOCABULARIES[entry.vocabulary].file] if entry.vocabulary else [kind.file for kind in VOCABULARIES.values()]
+    if entry.vocabulary:
+        return [VOCABULARIES[entry.vocabulary].file]
+    return [kind.file for kind in VOCABULARIES.values() if not kind.is_openai]
 
 
 def vocabulary_file(entry: Entry, folder: Path) -> Path | None:

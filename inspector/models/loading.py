@@ -1,29 +1,32 @@
-"""Load each model once, in the background, however many callers wait for it."""
+"""Load each model once, in the background, however many callers wait for it, and keep those used last."""
 
 from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from inspector.core import settings
 from inspector.core.errors import ModelUnavailableError
 from inspector.core.forks import after_fork
 from inspector.core.notes import Note
+from inspector.models import encodings
 from inspector.models.background import in_background
 from inspector.models.catalog import Entry
-from inspector.models.files import local_folder, parts_of, read_config, stamp, vocabulary_file
+from inspector.models.files import Parts, local_folder, parts_of, read_config, stamp, vocabulary_file
 from inspector.models.progress import Progress
-from inspector.vocabulary import VOCABULARIES
-from inspector.vocabulary.engine import load_engine
+from inspector.vocabulary import VOCABULARIES, VocabularyKind
+from inspector.vocabulary.engine import Engine, load_engine
 
 if TYPE_CHECKING:
     from inspector.models.model import Model
 
 RETRY_SECONDS = 10  # A failure is remembered this long, so that a burst of requests asks the Hub once.
+BYTES_PER_TOKEN = 900  # About what a compiled vocabulary holds for each of its tokens.
 _DAMAGE = (OSError, ValueError, TypeError, KeyError, AttributeError)
 
 
@@ -32,6 +35,8 @@ class Loading:
         self.progress = Progress()
         self.stamp = stamp(entry)
         self.failed_at: float | None = None
+        self.is_pinned = False  # It is never evicted.
+        self.engine: Engine | None = None
         self.future = in_background(lambda: self._load(entry))
 
     def wait(self, show: Callable[[Progress], object] | None = None) -> Model:
@@ -46,14 +51,16 @@ class Loading:
 
     def _load(self, entry: Entry) -> Model:
         try:
-            folder = local_folder(entry)
-            return _from_folder(entry, folder) if folder else _from_hub(entry, self.progress)
+            model = _from_anywhere(entry, self.progress)
+            self.engine = model.vocabulary.engine
+            _evict()
         except BaseException:
             self.failed_at = time.monotonic()
             raise
+        return model
 
 
-_loadings: dict[tuple[Entry, str], Loading] = {}
+_loadings: dict[tuple[Entry, str], Loading] = {}  # The one used last is last.
 _lock = threading.Lock()
 
 
@@ -67,10 +74,27 @@ def _forget_unfinished() -> None:
 def start_loading(entry: Entry, retry_now: bool = False) -> Loading:
     key = entry, settings.models_folder()
     with _lock:
-        loading = _loadings.get(key)
+        loading = _loadings.pop(key, None)
         if not loading or loading.may_retry(retry_now) or loading.stamp != stamp(entry):
-            loading = _loadings[key] = Loading(entry)
+            loading = Loading(entry)
+        _loadings[key] = loading
         return loading
+
+
+def _evict() -> None:
+    """Forget the models used longest ago, until the engines fit. A caller that holds one can still use it."""
+    room = settings.model_megabytes() * 1_000_000
+    kept: set[Engine] = set()
+    with _lock:
+        newest_first = reversed(_loadings.items())
+        for key, loading in sorted(newest_first, key=lambda item: not item[1].is_pinned):
+            if loading.engine is None or loading.engine in kept:
+                continue
+            room -= loading.engine.compiled.get_vocab_size() * BYTES_PER_TOKEN
+            if room >= 0 or loading.is_pinned or not loading.future.done():
+                kept.add(loading.engine)
+            else:
+                del _loadings[key]
 
 
 def load(entry: Entry) -> Model:
@@ -78,6 +102,8 @@ def load(entry: Entry) -> Model:
 
 
 def is_on_this_machine(entry: Entry) -> bool:
+    if entry.encoding:
+        return encodings.find(entry.encoding) is not None
     if folder := local_folder(entry):
         return vocabulary_file(entry, folder) is not None
     from inspector.models import hub
@@ -85,19 +111,40 @@ def is_on_this_machine(entry: Entry) -> bool:
     return bool(hub.cached(entry, entry.revision) or hub.cached(entry, "main"))
 
 
-def _build(entry: Entry, folder: Path) -> Model:
-    parts = parts_of(entry, folder)
-    kind = VOCABULARIES[parts.vocabulary]
-    config = read_config(folder)
-    engine = load_engine(folder / kind.file, kind, config)
+def _from_anywhere(entry: Entry, progress: Progress) -> Model:
+    if entry.encoding:
+        return _from_encoding(entry, entry.encoding, progress)
+    folder = local_folder(entry)
+    return _from_folder(entry, folder) if folder else _from_hub(entry, progress)
+
+
+def _from_encoding(entry: Entry, kind: VocabularyKind, progress: Progress) -> Model:
+    path = encodings.obtain(kind, progress)
+    with _explaining_damage(entry, path.parent):
+        return _build(entry, Parts(entry.vocabulary or "", entry.format), path, {})
+
+
+def _build(entry: Entry, parts: Parts, path: Path, config: dict[str, Any]) -> Model:
+    engine = load_engine(path, VOCABULARIES[parts.vocabulary], config)
     from inspector.models.model import build  # After compiling, which leaves the GIL free for the caller's imports.
 
-    return build(entry, parts, folder, config, engine)
+    return build(entry, parts, path.parent, config, engine)
+
+
+def _read_folder(entry: Entry, folder: Path) -> Model:
+    parts = parts_of(entry, folder)
+    return _build(entry, parts, folder / VOCABULARIES[parts.vocabulary].file, read_config(folder))
 
 
 def _from_folder(entry: Entry, folder: Path) -> Model:
+    with _explaining_damage(entry, folder):
+        return _read_folder(entry, folder)
+
+
+@contextmanager
+def _explaining_damage(entry: Entry, folder: Path) -> Iterator[None]:
     try:
-        return _build(entry, folder)
+        yield
     except _DAMAGE as error:
         raise ModelUnavailableError(
             f"{entry.id} is unavailable: its files in {folder} cannot be read ({str(error)[:300]}). Replace them."
@@ -109,7 +156,7 @@ def _from_hub(entry: Entry, progress: Progress) -> Model:
 
     try:
         found = hub.snapshot(entry, progress)
-        model = _build(entry, found.folder)
+        model = _read_folder(entry, found.folder)
     except _DAMAGE:
         try:
             found = hub.snapshot(entry, progress, refresh=True)

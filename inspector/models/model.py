@@ -53,7 +53,7 @@ def build(entry: Entry, parts: files.Parts, folder: Path, config: dict[str, Any]
     if engine.doubtful_setting and not entry.vocabulary:
         doubt = f"We follow tokenizer.json. `AutoTokenizer` may rebuild it because of `{engine.doubtful_setting}`"
         notes.append(Note("model", None, f"{doubt}, and then count some text differently."))
-    return Model(entry, vocabulary, chat_format, entry.context or config["context"], notes)
+    return Model(entry, vocabulary, chat_format, entry.context or config.get("context"), notes)
 
 
 def _chat_format(name: str, layout: dict[str, Any], folder: Path, config: dict[str, Any]) -> ChatFormat | None:

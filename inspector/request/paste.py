@@ -15,6 +15,7 @@ from inspector.request import binary
 from inspector.request.leftovers import SETTINGS, holds_text
 from inspector.request.recognise import Value, as_body, foreign_fields, read, reading_of, recognise
 from inspector.request.signs import first_turn_or_tool
+from inspector.request.usage import Billed
 from inspector.request.wires import WIRES
 from inspector.request.wrappings import unwrap
 
@@ -28,6 +29,7 @@ class Paste:
     model: str | None = None  # The body's own.
     wrappings: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
+    billed: Billed | None = None  # By a response that was pasted with the request.
 
     @property
     def reading(self) -> Reading:
@@ -92,7 +94,9 @@ def read_paste(text: str, read_as: str = "auto") -> Paste:
     if not isinstance(found.value, dict | list):
         raise InputError("A request must be a JSON object, or an array of messages")
     wire = _wire_of(as_body(found.value), found.url) if read_as in ("auto", "request") else read_as
-    return Paste(found.value, wire, _own_model(found.value) or _model_in(found.url), found.wrappings)
+    return Paste(
+        found.value, wire, _own_model(found.value) or _model_in(found.url), found.wrappings, billed=found.billed
+    )
 
 
 def offer_of_request(text: str, how: str) -> tuple[Note, ...]:

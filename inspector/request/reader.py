@@ -172,6 +172,8 @@ class WireFormat:
                 keeps_frame = True
             if not (keeps_frame or message.calls or message.tools):
                 self._empty_last = message
+                if message.parts and message.path.steps[0] == self.turns:
+                    self.conversation.blank_messages += 1
                 for part in (message.name, *message.reasoning):
                     if part and part.text:
                         self.leftovers.skip(part.path, "this, in a message with no content and no call,", part.text)

@@ -2,13 +2,13 @@
 
 import base64
 import hashlib
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 
 from inspector.core import settings
+from inspector.core.storage import write_whole
 
 # Byte-level vocabularies write each byte as a printable character: itself if it is one, else the next from U+0100.
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
@@ -25,12 +25,8 @@ def converted(path: Path, digest: str, pattern: str) -> Tokenizer:
         if checksum == _checksum(stored):
             return Tokenizer.from_str(stored.decode())
     tokenizer = _convert(path, pattern)
-    with suppress(OSError):  # A read-only cache costs only time.
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
-            stored = tokenizer.to_str().encode()
-            (draft := Path(scratch, cache.name)).write_bytes(_checksum(stored) + b"\n" + stored)
-            draft.replace(cache)
+    stored = tokenizer.to_str().encode()
+    write_whole(cache, _checksum(stored) + b"\n" + stored)  # A read-only cache costs only time.
     return tokenizer
 
 

@@ -4,8 +4,8 @@
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import regex
@@ -69,10 +69,14 @@ def _byte_encoder(normalizer: normalizers.Normalizer | None) -> CompiledTokenize
     return tokenizer.compile()
 
 
-@lru_cache(maxsize=32)
+_local_encoders: WeakKeyDictionary[Engine, CompiledTokenizer | None] = WeakKeyDictionary()  # An engine can be evicted.
+
+
 def _local_encoder(engine: Engine) -> CompiledTokenizer | None:
-    steps = [step for step in _steps(engine.normalizer) if not _only_moves_spaces(step)]
-    return _byte_encoder(normalizers.Sequence(steps)) if steps else None
+    if engine not in _local_encoders:
+        steps = [step for step in _steps(engine.normalizer) if not _only_moves_spaces(step)]
+        _local_encoders[engine] = _byte_encoder(normalizers.Sequence(steps)) if steps else None
+    return _local_encoders[engine]
 
 
 def _steps(normalizer: Any) -> Iterator[normalizers.Normalizer]:

@@ -17,6 +17,9 @@ class Hosted(ImageRule):
     def linked(self, image: Image) -> CountedImage:
         return self.counted(image, URL_TOKENS, [f"A URL is never downloaded, and adds a flat {URL_TOKENS:,}"])
 
+    def stands_in(self, image: Image) -> bool:
+        return image.width is None
+
 
 class Unknown(ImageRule):
     def sized(self, image: Image, size: Size) -> CountedImage:

@@ -24,6 +24,14 @@ class ImageRule(ABC):
     def linked(self, image: Image) -> CountedImage:
         return self.uncounted(image, "the model's rule needs its size, and a URL is never downloaded")
 
+    def stands_in(self, image: Image) -> bool:
+        """Whether its figure only stands in for that of the image behind a URL."""
+        return False
+
+    def could_cost(self, tokens: int, images: int) -> bool:
+        """Whether that many images of unknown sizes could come to `tokens`."""
+        return tokens >= images
+
     def counted(self, image: Image, tokens: int, steps: list[str], grid: Grid | None = None) -> CountedImage:
         return CountedImage.of(image, self.name, tokens, steps, grid)
 

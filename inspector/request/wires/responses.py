@@ -5,7 +5,7 @@ from inspector.core.display import printable
 from inspector.core.json_values import objects, optional
 from inspector.core.paths import ROOT, JsonPath
 from inspector.request.reader import WireFormat, text_field
-from inspector.request.tools import qualified, without_noise
+from inspector.request.tools import qualified, read_tools, without_noise
 
 _STORED = ("previous_response_id", "conversation", "prompt")
 _CALLS = ("function_call", "custom_tool_call")
@@ -53,6 +53,10 @@ class OpenAIResponses(WireFormat):
             self.read_reasoning(item, path)
         elif kind in _CALLS:
             self.read_call_item(kind, item, path)
+        elif kind == "additional_tools" and self.rules == "maker":
+            self.end_reply()
+            self.add(Message("system", path, tools=read_tools(item, "tools", path, self.leftovers)))
+            self.leftovers.besides(item, path, "tools")
         elif kind in _RESULTS:
             self.end_reply()
             result = Message(

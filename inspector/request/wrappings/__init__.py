@@ -3,7 +3,7 @@
 import re
 
 from inspector.request.logs import refuse_cassette
-from inspector.request.wrappings import code, commands, literals, log_lines
+from inspector.request.wrappings import code, commands, literals, log_lines, replies
 from inspector.request.wrappings.found import Found
 
 _FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w+ -]*$", re.MULTILINE)
@@ -18,8 +18,16 @@ def unwrap(text: str, insist: bool = False) -> Found | None:
     source = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     refuse_cassette(source)
     if _FENCED.match(source):  # Blanked out, so that lines and columns stay as the user sees them.
-        found = _unwrap(_FENCE.sub("", source), insist)
+        found = _with_reply(_FENCE.sub("", source), insist)
         return found and found.within("a Markdown fence")
+    return _with_reply(source, insist)
+
+
+def _with_reply(source: str, insist: bool) -> Found | None:
+    if split := replies.split_reply(source):
+        request, billed = split
+        if found := _unwrap(request, insist=False):
+            return found._replace(billed=billed).within("a paste with its response")
     return _unwrap(source, insist)
 
 

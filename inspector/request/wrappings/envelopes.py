@@ -9,6 +9,7 @@ from inspector.core.limits import MAX_BODY_BYTES, MAX_NESTING
 from inspector.request.leftovers import SETTINGS
 from inspector.request.logs import ENVELOPE_KEYS, refuse_log
 from inspector.request.signs import is_request
+from inspector.request.usage import billed_in
 from inspector.request.wrappings.found import Found, Unknown
 
 _MAX_ENVELOPES = 4
@@ -31,7 +32,10 @@ def request_in(value: Any, depth: int = 0) -> Found | None:
     for key in ENVELOPE_KEYS if isinstance(value, dict) else ():
         if (found := request_in(value.get(key), depth + 1)) and not _is_only_text(found.value):
             url = value["url"] if isinstance(value.get("url"), str) else ""
-            return found._replace(value=_with_extras(found.value, value)).within(f"the field `{key}`", url)
+            billed = found.billed or billed_in(value)
+            return found._replace(value=_with_extras(found.value, value), billed=billed).within(
+                f"the field `{key}`", url
+            )
     return None
 
 

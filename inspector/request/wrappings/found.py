@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 from inspector.core.display import printable
 from inspector.core.errors import InputError, TooLargeError
 from inspector.core.limits import MAX_BODY_BYTES
+from inspector.request.usage import Billed
 
 
 class Found(NamedTuple):
     value: Any
     wrappings: tuple[str, ...] = ()  # Innermost first.
     url: str = ""  # Where it was to be sent.
+    billed: Billed | None = None  # By a response that came with it.
 
     def within(self, wrapping: str, url: str = "") -> "Found":
-        return Found(self.value, (*self.wrappings, wrapping), self.url or url)
+        return self._replace(wrappings=(*self.wrappings, wrapping), url=self.url or url)
 
 
 class Unknown:
