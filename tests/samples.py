@@ -1,5 +1,7 @@
 """Requests that the tests and the reference script share. Standard library only."""
 
+from datetime import datetime
+
 SCRIPTS = (
     "Héllo, wörld. Привет, мир. 你好，世界。こんにちは。안녕하세요. مرحبا بالعالم. שלום עולם. नमस्ते दुनिया. สวัสดี "
     "👩‍👩‍👧 🇯🇵 e\u0301 ﬁ 1234567\t<&'\">\n"
@@ -136,4 +138,17 @@ AGENT = {
     ],
     "tools": [WEATHER, SEARCH],
     "stream": True,
+}
+
+
+TODAY = datetime(2026, 3, 14)  # For templates that print the date.
+IMAGE_SIZES = [
+    *((1, 1), (20, 30), (42, 70), (48, 80), (255, 257), (512, 512), (640, 480), (1024, 768), (1080, 1920)),
+    *((3840, 2160), (4096, 4097), (6000, 4000), (199, 1), (30, 5000), (9000, 50), (3000, 10)),
+]
+# "image" stands for an image of 640 × 480.
+WITH_IMAGES = {
+    "first": ["image", "What is it?"],
+    "between": ["Compare\n", "image", " with ", "image", "\nplease."],
+    "alone": ["image"],
 }

@@ -3,13 +3,18 @@
 import hashlib
 import json
 import unicodedata
+from dataclasses import replace
 
 import pytest
 
 from inspector import count, inspect
+from inspector.core.errors import FormatError
+from inspector.counting import encode
+from inspector.inspection.result import explain
+from inspector.request.recognise import read
 from tests.places import SHARED, TEMPLATES_ONLY
-from tests.samples import CONVERSATIONS, ENDINGS, TEXTS, sentencepiece_bpe, user
-from tests.support import GLM, MIMO, assert_adds_up, expected, need, shared, through
+from tests.samples import CONVERSATIONS, ENDINGS, TEXTS, TODAY, sentencepiece_bpe, user
+from tests.support import GLM, MIMO, assert_adds_up, expected, need, noted, shared, through
 
 
 @pytest.mark.parametrize(("repo", "title", "ids"), expected("chat_ids"), ids=lambda value: str(value)[:24])
@@ -18,6 +23,22 @@ def test_chat_ids(repo, title, ids):
     inspection = inspect(CONVERSATIONS[title], repo)
     assert inspection.ids == ids
     assert inspection.total == count(CONVERSATIONS[title], repo) == len(ids)
+    assert_adds_up(inspection)
+
+
+@pytest.mark.parametrize(("repo", "title", "ids"), expected("open_ids"), ids=lambda value: str(value)[:24])
+def test_open_families(repo, title, ids):
+    model = need(repo)
+    if title == "texts":
+        assert [inspect(text, repo).ids for text in TEXTS] == ids
+        return
+    conversation = replace(read(CONVERSATIONS[title], rules="maker"), sent_at=TODAY)
+    if ids is None:
+        with pytest.raises(FormatError, match="template refused"):
+            encode(conversation, model)
+        return
+    inspection = explain(encode(conversation, model))
+    assert (inspection.ids, noted(inspection, "untraced")) == (ids, [])
     assert_adds_up(inspection)
 
 

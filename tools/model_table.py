@@ -1,6 +1,7 @@
 """Write the tables of docs/models.md from the catalog: `python -m tools.model_table`."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from inspector.models.catalog_files import read_entries
@@ -23,11 +24,21 @@ def updated_doc() -> str:
             ["Name", "Images", "Hub repo", "Format", "Context", "Thinking modes", "Tested against"],
             [[f"`{entry.id}`", entry.images, *_facts(entry)] for entry in others if entry.repo],
         ),
+        "openai": _table(["Names", "Encoding", "Images", "Tested against"], _alike(others)),
     }
     text = DOC.read_text("utf-8")
     for name, table in tables.items():
         text = re.sub(rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", table, text)
     return text
+
+
+def _alike(entries: list[Entry]) -> list[list[str]]:
+    """OpenAI's models, with those that differ only in price and context in one row."""
+    rows: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+    for entry in entries:
+        if entry.encoding:
+            rows[entry.vocabulary, entry.images, entry.tested].append(f"`{entry.id}`")
+    return [[", ".join(names), *facts] for facts, names in rows.items()]
 
 
 def _facts(entry: Entry) -> list[str]:

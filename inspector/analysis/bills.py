@@ -144,7 +144,8 @@ def _recounted(variant: _Request, ours: Encoded, cause: Cause) -> Iterator[tuple
 def _opener(request: _Request, encoded: Encoded) -> Iterator[Cause]:
     with suppress(FormatError):
         if tokens := replace(request, has_opener=False).encoded().total - encoded.total:
-            yield Cause("opener", tokens, "The bill leaves out the tokens that open the reply.")
+            unbilled = encoded.model.chat_format.unbilled_opener
+            yield Cause("opener", -unbilled or tokens, "The bill leaves out the tokens that open the reply.")
 
 
 def _uncounted(encoded: Encoded) -> Iterator[Cause]:

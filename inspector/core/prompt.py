@@ -24,6 +24,7 @@ class Prompt(NamedTuple):
 
 class ChatFormat(ABC):
     controls: ClassVar[tuple[str, ...]] = ()  # The control tokens that its vocabulary must have.
+    unbilled_opener: ClassVar[int] = 0  # Tokens at the opener's end that its maker is known to leave out of a bill.
     match_rate: ClassVar[float | None] = None  # Only for a layout that was worked out from bills.
 
     @abstractmethod

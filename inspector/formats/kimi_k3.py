@@ -41,6 +41,7 @@ _CUT = Control("")  # Where a prefill ends.
 
 
 class KimiK3(ChatFormat):
+    unbilled_opener = 3
     controls = (OPEN, CLOSE, SEP, END)
 
     def render(self, conversation: Conversation, arguments: Json) -> Prompt:

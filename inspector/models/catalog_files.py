@@ -95,7 +95,10 @@ def _entry(table: Json, earlier: dict[str, Entry], place: str) -> Entry:
         return replace(replace(base, **_OWN | table), like=base.id)
     old = earlier.get(table["id"].lower())
     # An operator may well have called a model of their own by a maker's name. It owes nothing to ours.
-    if old is None or (old.rules == "maker" and _names_files(table)):
+    if old and old.rules == "maker" and _names_files(table):
+        earlier |= {key: replace(other, like=old.like) for key, other in earlier.items() if other.like == old.id}
+        old = None
+    if old is None:
         return Entry(**table)
     return replace(replace(old, **table), id=old.id)
 
@@ -113,10 +116,12 @@ def _share_files(entry: Entry, table: Json, entries: dict[str, Entry]) -> None:
 
 def _check(entry: Entry, place: str) -> None:
     image_rules = (*IMAGE_RULES, UNKNOWN.name)
+    is_openai = any(kind.is_openai and name == entry.vocabulary for name, kind in VOCABULARIES.items())
     checks = {
         "needs a `repo` as org/name, or a `folder`": entry.folder or entry.encoding or REPO.fullmatch(entry.repo or ""),
         f"needs a `vocabulary` among {', '.join(VOCABULARIES)}": entry.vocabulary in (None, *VOCABULARIES),
         f"needs a `format` among {', '.join(CHAT_FORMATS)}": entry.format in CHAT_FORMATS,
+        "needs one of OpenAI's encodings for the `openai` format": entry.format != "openai" or is_openai,
         f"needs `images` among {', '.join(image_rules)}": entry.images in image_rules,
         "needs `rules` of hosted or maker": entry.rules in get_args(Rules),
         "needs strings in `names` and `prefixes`": all(type(name) is str for name in entry.names + entry.prefixes),

@@ -56,6 +56,8 @@ def test_an_operator_can_change_a_known_model(tmp_path, monkeypatch):
         ('[[models]]\nid = "a"', r"model 1 \(a\) needs a `repo`"),
         ('[[models]]\nid = "a"\ncontxt = 1', "unknown field `contxt`"),
         ('[[models]]\nid = "a"\nrepo = "a/b"\nprice = { input = "1" }', "needs a `price`"),
+        ('[[models]]\nid = "a"\nrepo = "a/b"\nformat = "openai"', "OpenAI's encodings"),
+        ('[[models]]\nid = "a"\nlike = "b"', "not the id of an earlier model"),
     ],
 )
 def test_a_bad_catalog_file_is_explained(text, message, tmp_path, monkeypatch):

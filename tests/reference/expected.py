@@ -4,14 +4,16 @@ import hashlib
 import json
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 from huggingface_hub import hf_hub_download
+from jinja2 import TemplateError
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
 from tests.places import EXPECTED, MODELS, SHARED, TEMPLATES_ONLY
-from tests.reference import folders
-from tests.samples import CONVERSATIONS, ENDINGS, TEXTS, sentencepiece_bpe
+from tests.reference import folders, images
+from tests.samples import CONVERSATIONS, ENDINGS, TEXTS, TODAY, sentencepiece_bpe
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 HOSTED = [
@@ -21,6 +23,7 @@ HOSTED = [
     "thinkingmachines/Inkling",
     "XiaomiMiMo/MiMo-V2.5",
 ]
+OPEN = ["openai/gpt-oss-20b", "Qwen/Qwen3-8B", "google/gemma-3-4b-it"]
 ON_THE_HUB = [
     SMOL,
     "openai-community/gpt2",
@@ -38,6 +41,15 @@ def apply(tokenizer, body, **options):
     return tokenizer.apply_chat_template(body["messages"], body.get("tools"), add_generation_prompt=True, **options)
 
 
+def dated_ids(tokenizer, body):
+    """None where the template refuses the conversation."""
+    try:
+        with patch("transformers.utils.chat_template_utils.datetime", **{"now.return_value": TODAY}):
+            return apply(tokenizer, body)["input_ids"]
+    except TemplateError:
+        return None
+
+
 def main():
     expected = {"chat_ids": {}, "prompt_sha256": {}, "tokens": {}, "endings": {}}
     for repo in [*HOSTED, SMOL]:
@@ -51,6 +63,11 @@ def main():
             ]
             for title, body in ENDINGS.items()
         }
+    expected |= {"open_ids": {}, "image_tokens": images.tokens(), "image_prompts": images.prompts()}
+    for repo in OPEN:
+        tokenizer = AutoTokenizer.from_pretrained(MODELS / repo)
+        expected["open_ids"][repo] = {title: dated_ids(tokenizer, body) for title, body in CONVERSATIONS.items()}
+        expected["open_ids"][repo]["texts"] = tokenizer(TEXTS, add_special_tokens=False)["input_ids"]
     for name, repo in TEMPLATES_ONLY.items():
         copy = SHARED / "templates" / f"{name}.jinja"
         path = copy if copy.exists() else file_of(repo, "chat_template.jinja")

@@ -2,7 +2,7 @@
 
 from inspector.core.images import CountedImage, Image
 from inspector.formats.image_rules.documented import PATCH, URL_TOKENS, Hosted, Unknown
-from inspector.formats.image_rules.gemma import Gemma3
+from inspector.formats.image_rules.gemma import Gemma3, Gemma4
 from inspector.formats.image_rules.openai import Limits, Patches, Tiles
 from inspector.formats.image_rules.qwen import QwenVL
 from inspector.formats.image_rules.rule import ImageRule
@@ -31,6 +31,7 @@ _RULES = [
     Patches("o4-mini", "o4-mini", 1.72, _EARLY, extra=1),
     QwenVL("qwen3-vl", "Qwen3-VL and later", cell=32, fewest=64, most=16_384),
     QwenVL("qwen2-vl", "Qwen2.5-VL", cell=28, fewest=4, most=16_384),
+    Gemma4("gemma-4", "Gemma 4"),
     Gemma3("gemma-3", "Gemma 3"),
 ]
 IMAGE_RULES = {rule.name: rule for rule in _RULES}

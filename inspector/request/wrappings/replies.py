@@ -10,7 +10,7 @@ from inspector.request.usage import Billed, billed_in
 _TAIL = 200_000  # Characters. The usage is near a response's end, so a long text is never searched whole.
 _MAX_TRIES = 20
 _MAX_PROMPT = 200  # A shell's prompt may follow a command's output.
-_VALUE_START = re.compile(r"(?:\n|[}\]'][ \t]*+)(?=\{)")
+_VALUE_START = re.compile(r"(?:\n(?:\w{1,20}:[ \t]*+)?|[}\]'][ \t]*+)(?=\{)")
 _STREAM_START = re.compile(r"\n(?=event: \w|data: \{)")
 _EVENT = re.compile(r"^data: (?=\{)", re.MULTILINE)
 
