@@ -8,11 +8,12 @@ from inspector.core.errors import InspectorError
 if TYPE_CHECKING:
     from inspector.analysis.bills import explain_bill
     from inspector.analysis.comparison import compare
+    from inspector.analysis.logs.result import report
     from inspector.counting import count
     from inspector.inspection.result import Inspection, inspect
 
 __version__ = "0.2.0"
-__all__ = ["Inspection", "InspectorError", "compare", "count", "explain_bill", "inspect"]
+__all__ = ["Inspection", "InspectorError", "compare", "count", "explain_bill", "inspect", "report"]
 
 _HOMES = {
     "count": "counting",
@@ -20,6 +21,7 @@ _HOMES = {
     "Inspection": "inspection.result",
     "compare": "analysis.comparison",
     "explain_bill": "analysis.bills",
+    "report": "analysis.logs.result",
 }
 
 

@@ -25,6 +25,10 @@ class TooLargeError(InputError):
     """The input is past a stated limit."""
 
 
+class LogError(InputError):
+    """The input is a log, where one request was wanted."""
+
+
 class FormatError(InputError):
     """The model's chat format refused the conversation."""
 

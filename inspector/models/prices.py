@@ -26,6 +26,8 @@ class Price:
     provider: str | None = None
     source: str | None = None
     tier: int | None = None  # These rates apply because the input is longer than this.
+    written: float | None = None  # Writing to a cache, where that has a rate of its own,
+    written_long: float | None = None  # and to one that lasts an hour.
 
     def cost(self, input_tokens: float, cached_share: float = 0, output_tokens: float = 0) -> float | None:
         cached_tokens = input_tokens * cached_share
@@ -50,28 +52,28 @@ def price_of(entry: Entry, input_tokens: int, own_rates: Rates | None = None) ->
     return Price(**asdict(listed) | own_rates | origin)
 
 
-def price_by_name(name: str, input_tokens: int) -> Price:
-    """The rates of a model in the catalog, or of one that we cannot count. Any other's are unknown."""
+def price_by_name(name: str, input_tokens: int, when: datetime | None = None) -> Price:
+    """The rates of a model in the catalog, or of one that we cannot count, now or `when`. Any other's are unknown."""
     if entry := known(name):
-        return price_of(entry, input_tokens)
+        return _listed(entry, input_tokens, when)
     if closed := closed_model(name):
         family, own_name = closed
-        return _referenced(family.provider, own_name, input_tokens)
+        return _referenced(family.provider, own_name, input_tokens, when)
     return Price()
 
 
-def _listed(entry: Entry, input_tokens: int) -> Price:
+def _listed(entry: Entry, input_tokens: int, when: datetime | None = None) -> Price:
     listed = entry.price
     if "model" not in listed:
         return Price(**{"provider": "your catalog file", **listed}) if listed else Price()
-    return _referenced(listed["provider"], listed["model"], input_tokens)
+    return _referenced(listed["provider"], listed["model"], input_tokens, when)
 
 
-def _referenced(provider_id: str, name: str, input_tokens: int) -> Price:
+def _referenced(provider_id: str, name: str, input_tokens: int, when: datetime | None) -> Price:
     if (found := _reference(provider_id, name)) is None:
         return Price()
     provider, model = found
-    rates = model.get_prices(datetime.now(UTC))
+    rates = model.get_prices(when or datetime.now(UTC))
     input_rate, tier = _tiered(rates.input_mtok, input_tokens)
     return Price(
         input=input_rate,
@@ -80,6 +82,8 @@ def _referenced(provider_id: str, name: str, input_tokens: int) -> Price:
         provider=provider.name,
         source=", ".join(["genai-prices", *(provider.pricing_urls or [])[:1]]),
         tier=tier,
+        written=_tiered(rates.cache_write_mtok, input_tokens)[0],
+        written_long=_tiered(rates.cache_write_1h_mtok, input_tokens)[0],
     )
 
 

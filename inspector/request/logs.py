@@ -3,19 +3,27 @@
 import re
 from typing import Any
 
-from inspector.core.errors import InputError
+from inspector.core.errors import InputError, LogError
 from inspector.request.signs import is_request
 
 ENVELOPE_KEYS = ("body", "json_data", "json", "data", "params", "request", "generateContentRequest")
+_PROGRAMS = ("several commands", "code with several calls", "code with several of them")
 _CASSETTE = re.compile(r"(?:---\s+)?(?:http_)?interactions:\s+- ")
 
 
 def log_error(what: str) -> InputError:
-    return InputError(f"The input holds several requests: it is {what}. Count one at a time, or read it as text.")
+    problem = f"The input holds several requests: it is {what}. Count one at a time, or read it as text."
+    if what in _PROGRAMS:
+        return InputError(problem)
+    return LogError(f"{problem} `token-inspector log` and the Logs page report on all of them.")
+
+
+def is_cassette(text: str) -> bool:
+    return bool(_CASSETTE.match(text))
 
 
 def refuse_cassette(text: str) -> None:
-    if _CASSETTE.match(text):
+    if is_cassette(text):
         raise log_error("a VCR cassette")
 
 

@@ -95,7 +95,7 @@ def read_paste(text: str, read_as: str = "auto") -> Paste:
         raise InputError("A request must be a JSON object, or an array of messages")
     wire = _wire_of(as_body(found.value), found.url) if read_as in ("auto", "request") else read_as
     return Paste(
-        found.value, wire, _own_model(found.value) or _model_in(found.url), found.wrappings, billed=found.billed
+        found.value, wire, _own_model(found.value) or model_in(found.url), found.wrappings, billed=found.billed
     )
 
 
@@ -131,7 +131,7 @@ def _own_model(value: Any) -> str | None:
     return name if isinstance(name, str) else None
 
 
-def _model_in(url: str) -> str | None:
+def model_in(url: str) -> str | None:
     """Gemini and Bedrock name it in the address."""
     match = re.search(r"/models/([\w.-]+):|/model/([\w.:%-]+)/", url)
     return match and (match[1] or match[2])

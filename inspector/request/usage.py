@@ -40,6 +40,12 @@ def billed_in(*responses: Any) -> Billed | None:
     return Billed(tokens, _first(usage, _READ), output)
 
 
+def written_in(*responses: Any) -> tuple[int | None, int | None]:
+    """The tokens that were written to a cache, and those of them that it keeps for an hour."""
+    usage = {key: value for response in responses for key, value in _figures(response).items()}
+    return _first(usage, (*_WRITTEN_APART, "cache_write_tokens")), usage.get("ephemeral_1h_input_tokens")
+
+
 def _figures(response: Any, depth: int = 0) -> dict[str, int]:
     if not isinstance(response, dict) or depth > len(_HOLDERS):
         return {}
@@ -48,7 +54,7 @@ def _figures(response: Any, depth: int = 0) -> dict[str, int]:
         usage = response
     if not isinstance(usage, dict):
         return next(filter(None, (_figures(response.get(key), depth + 1) for key in _HOLDERS)), {})
-    details = usage.get("prompt_tokens_details") or usage.get("input_tokens_details")
+    details = usage.get("prompt_tokens_details") or usage.get("input_tokens_details") or usage.get("cache_creation")
     fields: Json = usage | (details if isinstance(details, dict) else {})
     return {key: value for key, value in fields.items() if type(value) is int and value >= 0}
 

@@ -1,0 +1,1 @@
+"""Logs: many requests, what they cost, and which content caused that."""

@@ -1,0 +1,111 @@
+"""Claude Code's transcripts: a tree of entries, in which one reply is spread over a line for each of its blocks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from inspector.analysis.logs.formats.transcript import Transcript
+from inspector.analysis.logs.records import Record, amount, bill_in, first, seconds, tools_called_in
+from inspector.core.conversation import Json
+
+_BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "permission-mode")
+_ATTACHED = "Claude Code's attachments are not counted, since the log lacks the words that they were sent in"
+
+
+@dataclass(eq=False)
+class _Turn:
+    parent: "_Turn | None"
+    role: str
+    content: str | list[Json]
+    results: list[Json] = field(default_factory=list)  # Of its calls. Each is a branch of its own in the file.
+
+    @cached_property
+    def messages(self) -> list[Json]:
+        own = {"role": self.role, "content": self.content}
+        return [own, {"role": "user", "content": self.results}] if self.results else [own]
+
+
+@dataclass
+class _Reply:
+    line: int
+    turn: _Turn
+    record: Record
+
+
+class ClaudeCode(Transcript):
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self.turns: dict[str, _Turn | None] = {}  # By entry. One that holds no message stands for its parent's.
+        self.threads: dict[str, str] = {}  # By entry.
+        self.replies: dict[str, _Reply] = {}  # By the message's id.
+        self.remarks: tuple[str, ...] = ()
+
+    @staticmethod
+    def claims(entry: Json) -> bool:
+        is_in_session = "sessionId" in entry and entry.get("type") in ("user", "assistant") and "message" in entry
+        return "parentUuid" in entry or is_in_session or entry.get("type") in _BOOKKEEPING
+
+    def add(self, entry: Json, line: int) -> None:
+        name, parent = entry.get("uuid") or f"line {line}", entry.get("parentUuid") or ""
+        if name in self.turns and "message" in entry and entry.get("type") == "user":  # History is sometimes repeated.
+            return
+        turn = self.turns[name] = self.turns.get(parent)  # After a compaction there is no parent, so all starts anew.
+        thread = self.threads[name] = self.thread_of(entry, name)
+        if entry.get("type") == "attachment":
+            self.remarks = (_ATTACHED,)
+        elif entry.get("type") == "user":
+            self.turns[name] = _after_user(turn, entry["message"]["content"])
+        elif entry.get("type") == "assistant" and entry["message"].get("model") != "<synthetic>":
+            self.turns[name] = self.reply(entry, line, turn, thread)
+
+    def thread_of(self, entry: Json, name: str) -> str:
+        """Each sub-agent has its own."""
+        session = entry.get("sessionId") or self.file
+        if not entry.get("isSidechain"):
+            return str(session)
+        inherited = self.threads.get(first(entry, "parentUuid", "logicalParentUuid"))
+        if "agentId" not in entry and inherited and inherited != session:
+            return inherited
+        return f"{session} {entry.get('agentId') or name}"
+
+    def reply(self, entry: Json, line: int, parent: _Turn | None, thread: str) -> _Turn:
+        message = entry["message"]
+        identity = message.get("id") or entry.get("requestId")
+        if (key := identity or f"line {line}") not in self.replies:
+            record = Record(None, time=seconds(entry.get("timestamp")), identity=identity, thread=thread)
+            self.replies[key] = _Reply(line, _Turn(parent, "assistant", []), record)
+        turn, record = self.replies[key].turn, self.replies[key].record
+        content = message["content"]
+        blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
+        assert isinstance(turn.content, list)
+        turn.content += [block for block in blocks if block not in turn.content]
+        # Every line repeats the usage, and the early ones have only part of the output.
+        bill = bill_in(message)
+        if bill and bill.input and (record.bill is None or (bill.output or 0) >= (record.bill.output or 0)):
+            record.bill, record.model, record.cost = bill, message.get("model"), amount(entry.get("costUSD"))
+        return turn
+
+    def remaining(self) -> Iterator[tuple[int, Record]]:
+        while self.replies:
+            reply = self.replies.pop(next(iter(self.replies)))
+            if (record := reply.record).bill:
+                messages = _history(reply.turn.parent)
+                record.body = {"model": record.model, "messages": messages} if messages else None
+                record.called, record.remarks = tools_called_in(reply.turn.content), self.remarks
+                yield reply.line, record
+
+
+def _after_user(turn: _Turn | None, content: str | list[Json]) -> _Turn:
+    is_result = isinstance(content, list) and any(block.get("type") == "tool_result" for block in content)
+    if turn and turn.role == "assistant" and is_result and isinstance(content, list):
+        turn.results += content
+        return turn
+    return _Turn(turn, "user", content)
+
+
+def _history(turn: _Turn | None) -> list[Json]:
+    messages: list[Json] = []
+    while turn:
+        messages += reversed(turn.messages)
+        turn = turn.parent
+    return messages[::-1]

@@ -1,0 +1,123 @@
+"""Every call of a log, once, in the order in which they were made. Their content waits on disk."""
+
+import os
+import tempfile
+from array import array
+from collections import defaultdict, deque
+from collections.abc import Callable
+from contextlib import closing
+from functools import lru_cache
+from typing import Self
+
+import msgspec
+
+from inspector.analysis.logs.batches import batches_of
+from inspector.analysis.logs.files import LogFile
+from inspector.analysis.logs.measuring import Call, Measured
+from inspector.analysis.logs.pieces import TOKEN, Piece, Run
+from inspector.analysis.logs.records import Problem
+from inspector.analysis.logs.workers import measured
+from inspector.models.catalog import Entry
+
+Progress = Callable[[float, int], object]  # Is given the share that is done, and the calls so far.
+
+_MEASURED, _RUN = msgspec.msgpack.Decoder(Measured), msgspec.msgpack.Decoder(Run)
+_IN_MEMORY = 32 * 2**20
+_NO_REQUEST = "a batch's result has no request among the files, so nothing is counted"
+
+
+class Ledger:
+    def __init__(self, files: list[LogFile]) -> None:
+        self.files = files
+        self.calls: list[Call] = []
+        self.problems: list[Problem] = []
+        self.approximate: set[str] = set()
+        self.repeats = 0
+        self._runs = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        self._offsets = array("q", [0])
+        self.run = lru_cache(maxsize=64)(self._run)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._runs.close()
+        self.run.cache_clear()
+        self.calls = []
+
+    def read(self, entry: Entry | None, jobs: int | None, scheduler: str | None, progress: Progress | None) -> None:
+        size = sum(file.size for file in self.files)
+        with closing(measured(batches_of(self.files), entry, size, jobs, scheduler)) as results:
+            for batch, packed in results:
+                self._add(_MEASURED.decode(packed), self.files[batch.file].name)
+                if progress:
+                    progress(min(1, batch.done / (size or 1)), len(self.calls))
+        self.calls = self._once(_by_time(self._joined()))
+
+    def pieces(self, call: Call) -> list[Piece]:
+        return [] if call.run is None else self.run(call.run).pieces[: call.pieces]
+
+    def tokens(self, call: Call) -> bytes:
+        assert call.run is not None and call.count
+        return self.run(call.run).tokens[: call.count.shared * TOKEN.itemsize] + call.count.ending
+
+    def _add(self, result: Measured, file: str) -> None:
+        for call in result.calls:
+            if call.run is not None:
+                call.run += len(self._offsets) - 1
+        for run in result.runs:
+            self._offsets.append(self._offsets[-1] + len(run))
+        self._runs.write(b"".join(result.runs))
+        self.calls += result.calls
+        self.problems += [Problem(file, line, message) for line, message in result.problems]
+        self.approximate |= result.approximate
+
+    def _run(self, number: int) -> Run:
+        self._runs.seek(self._offsets[number])
+        return _RUN.decode(self._runs.read(self._offsets[number + 1] - self._offsets[number]))
+
+    def _joined(self) -> list[Call]:
+        """A batch's result goes to a request with its id: one in the same folder if it can, since ids recur."""
+        requests: defaultdict[str, deque[Call]] = defaultdict(deque)
+        folders = [os.path.dirname(file.name) for file in self.files]
+        for call in self.calls:
+            if call.batch_id and call.has_request and not call.bill:
+                requests[call.batch_id].append(call)
+        kept = []
+        for call in self.calls:
+            if not call.batch_id or call.has_request:
+                kept.append(call)
+            elif call.bill and (waiting := requests.get(call.batch_id)):
+                request = next((each for each in waiting if folders[each.file] == folders[call.file]), waiting[0])
+                waiting.remove(request)
+                request.bill, request.cost, request.time = call.bill, call.cost, call.time
+                request.called, request.remarks = call.called, request.remarks + call.remarks
+            elif call.bill:
+                call.remarks += (_NO_REQUEST,)
+                kept.append(call)
+        return kept
+
+    def _once(self, calls: list[Call]) -> list[Call]:
+        """A resumed or forked transcript repeats calls of another. The first stays, with the fullest usage."""
+        firsts = {call.identity: call for call in calls if call.is_original}
+        kept = []
+        for call in calls:
+            first = firsts.setdefault(call.identity, call) if call.identity and not call.is_original else call
+            if first is call:
+                kept.append(call)
+            elif call.bill and first.bill and (call.bill.output or 0) > (first.bill.output or 0):
+                first.bill, first.cost = call.bill, call.cost
+        self.repeats = len(calls) - len(kept)
+        return kept
+
+
+def _by_time(calls: list[Call]) -> list[Call]:
+    """A call with no time stays after the one before it, and a transcript keeps its own order."""
+    latest, moments, moment = dict[tuple[int, str], float](), [], 0.0
+    for call in calls:
+        moment = call.time or moment
+        if call.thread:
+            key = call.file, call.thread
+            moment = latest[key] = max(moment, latest.get(key, 0))
+        moments.append(moment)
+    return [calls[index] for index in sorted(range(len(calls)), key=moments.__getitem__)]
