@@ -6,18 +6,24 @@ from typing import TYPE_CHECKING, Any
 from inspector.core.errors import InspectorError
 
 if TYPE_CHECKING:
+    from inspector.analysis.advice import advise
     from inspector.analysis.bills import explain_bill
     from inspector.analysis.comparison import compare
+    from inspector.analysis.difference import diff
+    from inspector.analysis.trimming import trim
     from inspector.counting import count
     from inspector.inspection.result import Inspection, inspect
 
 __version__ = "0.2.0"
-__all__ = ["Inspection", "InspectorError", "compare", "count", "explain_bill", "inspect"]
+__all__ = ["Inspection", "InspectorError", "advise", "compare", "count", "diff", "explain_bill", "inspect", "trim"]
 
 _HOMES = {
     "count": "counting",
     "inspect": "inspection.result",
     "Inspection": "inspection.result",
+    "advise": "analysis.advice",
+    "trim": "analysis.trimming",
+    "diff": "analysis.difference",
     "compare": "analysis.comparison",
     "explain_bill": "analysis.bills",
 }

@@ -1,73 +1,134 @@
-"""Take tools and turns out of a request, and leave the rest as it was written."""
+"""Make a request smaller, and leave the rest of it as it was written."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from inspector.core.conversation import Conversation, Message
-from inspector.core.paths import JsonPath
+from inspector.analysis.advice import Advice, advice_on
+from inspector.analysis.subject import Subject
+from inspector.analysis.units import Unit, units
+from inspector.core.conversation import Json
+from inspector.core.errors import InputError
 from inspector.inspection.result import Inspection
-from inspector.request.recognise import Value, as_body, recognise
-from inspector.request.wires import WIRES
+from inspector.models.catalog import ModelName
+from inspector.request.edits import Edit
+from inspector.request.paste import Input
+from inspector.request.recognise import Value
 
 
-@dataclass
-class Unit:
-    """What is switched off together: a tool, or a turn with the results of its calls."""
+class Plan(NamedTuple):
+    advice: list[Advice]
+    removed: list[Unit]
 
-    kind: str
-    summary: str
-    paths: list[JsonPath]
-
-
-def units(conversation: Conversation) -> list[Unit]:
-    """The tools and turns of `conversation`, in order."""
-    found = [Unit("tool", tool.function["name"], [tool.path]) for tool in conversation.tools]
-    callers: dict[JsonPath | None, Unit] = {}
-    for message in conversation.own_messages:
-        paths = message.origins or [message.path]
-        if caller := callers.get(message.answers):
-            caller.paths += [path for path in paths if path not in caller.paths]
-            continue
-        found.append(Unit("call and result" if message.calls else message.kind, _summary(message), [*paths]))
-        callers |= {call.path: found[-1] for call in message.calls}
-    return found
+    @property
+    def edits(self) -> list[Edit]:
+        changes = [edit for item in self.advice for edit in item.edits]
+        return changes + [edit for unit in self.removed for edit in unit.edits]
 
 
-def _summary(message: Message) -> str:
-    calls = [f"{call.name}()" for call in message.calls]
-    images = ["[image]"] * len(message.images)
-    return " ".join(" ".join([*calls, *images, *(part.text[:200] for part in message.parts)]).split())[:120]
+@dataclass(frozen=True)
+class Trimmed:
+    request: Value  # In the input's own wire format.
+    inspection: Inspection  # Of that request.
+    before: Inspection
+    plan: Plan
+    limit: int | None  # The budget, if there is one.
+
+    @property
+    def total(self) -> int:
+        return self.inspection.total
+
+    @property
+    def saved(self) -> int:
+        return self.before.total - self.total
+
+    @property
+    def saved_cost(self) -> float | None:
+        before, after = self.before.cost, self.inspection.cost
+        return None if before is None or after is None else before - after
+
+    @property
+    def over(self) -> int:
+        """By how many tokens it is still past the budget."""
+        return 0 if self.limit is None else max(0, self.total - self.limit)
 
 
-def own_tokens(whole: Inspection, units: list[Unit]) -> list[int]:
-    """For each of `units`, the tokens of its segments in `whole`. Leaving it out can save some template too."""
-    owners = {path: index for index, unit in enumerate(units) for path in unit.paths}
-    sizes = [0] * len(units)
-    for segment in whole.segments:
-        outer = segment.path.outwards() if segment.path else ()
-        if (index := next((owners[path] for path in outer if path in owners), None)) is not None:
-            sizes[index] += segment.tokens
-    return sizes
+def trim(
+    input: Input,
+    model: ModelName | None = None,
+    max_tokens: int | None = None,
+    *,
+    thinking: str | bool | None = None,
+    template_args: Json | None = None,
+    wire: str | None = None,
+) -> Trimmed:
+    """The request with its lossless edits, and with as little left out as brings it within a budget.
+
+    Args:
+        input: A request, as `count` takes it. So are `model` and the keyword arguments.
+        max_tokens: The budget. If it cannot be met, the result is the smallest request, and is `over`.
+
+    Raises:
+        InspectorError: The input is bad or is plain text, or the model cannot be had.
+    """
+    subject = Subject.of(input, model, thinking, template_args, wire)
+    lossless = advice_on(subject, only_lossless=True)
+    plan = Plan(lossless, []) if max_tokens is None else fitting(subject, max_tokens, lossless)
+    return carry_out(subject, plan, max_tokens)
 
 
-class Saving(NamedTuple):
-    tokens: int
-    cost: float | None
-    limit: int | None  # The budget, or else the context window.
-    spare: int | None  # Below 0 if the trimmed request is over that limit.
+def carry_out(subject: Subject, plan: Plan, limit: int | None) -> Trimmed:
+    edits = plan.edits
+    return Trimmed(
+        subject.edited(edits).value, subject.inspected(edits) if edits else subject.whole, subject.whole, plan, limit
+    )
 
 
-def saving(whole: Inspection, trimmed: Inspection, budget: int | None = None) -> Saving:
-    """What `trimmed` saves over `whole`, and how it stands to the `budget`."""
-    cost = None if whole.cost is None or trimmed.cost is None else whole.cost - trimmed.cost
-    limit = budget or whole.context_window
-    return Saving(whole.total - trimmed.total, cost, limit, limit - trimmed.total if limit else None)
+def fitting(subject: Subject, budget: int, lossless: list[Advice]) -> Plan:
+    """Lossless edits go first, then the oldest turns, then tools."""
+    if subject.whole.total <= budget:
+        return Plan([], [])
+    steps = [*_steps(subject)]
+
+    def plan(count: int) -> Plan:
+        return Plan(lossless, [unit for step in steps[:count] for unit in step])
+
+    def is_far_enough(count: int) -> bool:
+        """A request that its format or its API refuses has lost too much."""
+        total = _total(subject, plan(count))
+        return total is None or total <= budget
+
+    count = bisect_left(range(len(steps)), True, key=is_far_enough)
+    return plan(count if _total(subject, plan(count)) is not None else max(0, count - 1))
 
 
-def without(request: Value, removed: Iterable[Unit], wire: str | None = None) -> Value:
-    """A copy of `request`, in its own `wire` format, less the `removed` units."""
-    body = as_body(request, wire)
-    own = WIRES[wire or recognise(body)]
-    trimmed = own.without(body, (path for unit in removed for path in unit.paths))
-    return trimmed[own.turns] if isinstance(request, list) else trimmed
+def _total(subject: Subject, plan: Plan) -> int | None:
+    try:
+        return subject.encoded(plan.edits).total
+    except InputError:
+        return None
+
+
+def _steps(subject: Subject) -> Iterator[list[Unit]]:
+    """What may go, in order. Each step leaves a conversation that starts with the user, and alternates."""
+    found = units(subject.conversation)
+    turns = [unit for unit in found if unit.kind not in ("tool", "system") and not unit.messages[0].prefix]
+    last_user = max((index for index, unit in enumerate(turns) if unit.kind == "user"), default=-1)
+    spoken: list[Unit] = []
+    for index, unit in enumerate(turns):
+        if unit.kind == "user" and spoken:
+            yield spoken
+            spoken = []
+        if index > last_user or unit.kind == "call and result":
+            yield [unit]
+        elif index < last_user:
+            spoken.append(unit)
+    yield from ([tool] for tool in _spare_tools(subject, found))
+
+
+def _spare_tools(subject: Subject, found: Iterable[Unit]) -> list[Unit]:
+    """Those that were never called first, and of each kind the last first."""
+    called = {call.name for message in subject.conversation.messages for call in message.calls}
+    tools = [unit for unit in found if unit.kind == "tool" and unit.paths[0] not in subject.forced_tools]
+    return sorted(tools[::-1], key=lambda tool: tool.summary in called)

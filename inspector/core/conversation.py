@@ -76,6 +76,7 @@ class Message:
     answers_unseen: bool = False  # That call is on the server, or is of a kind that is not counted.
     name: Part | None = None
     tools: list[Tool] = field(default_factory=list)
+    is_pinned: bool = False  # The request is not valid without it.
     prefix: bool = False  # The reply continues this message, which is the last.
     origins: list[JsonPath] = field(default_factory=list)  # Its blocks or items, where it is not simply all of `path`.
 
@@ -125,6 +126,19 @@ class Conversation:
     @property
     def own_messages(self) -> list[Message]:
         return [] if self.is_tool_list else self.messages
+
+    def tool_names(self) -> dict[JsonPath | None, str]:
+        """By path, the tool that each definition, call and result belongs to, where that is known."""
+        names: dict[JsonPath | None, str] = {tool.path: tool.function["name"] for tool in self.tools}
+        for message in self.messages:
+            for tool in message.tools:
+                names[tool.path] = tool.function["name"]
+            for call in message.calls:
+                names[call.path] = call.name
+            if message.role == "tool" and (name := names.get(message.answers) or (message.name and message.name.text)):
+                own = (message.call_id, message.name, *message.parts, *(image for _, image in message.images))
+                names.update((piece.path, name) for piece in own if piece)
+        return names
 
     def sources(self) -> Iterator[Source]:
         """Everything that `traced` labels, in the request's order."""

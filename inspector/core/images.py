@@ -10,6 +10,7 @@ from urllib.parse import unquote_to_bytes
 from inspector.core.errors import InputError
 from inspector.core.paths import JsonPath
 
+MAX_DECODED_PIXELS = 60_000_000  # Counting decodes nothing. A thumbnail or a smaller copy does.
 FILE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF")
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")

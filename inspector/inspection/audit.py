@@ -115,13 +115,13 @@ def moved(attribution: Attribution, earlier: Iterable[Note]) -> Iterator[Note]:
     for path, source in attribution.sources.items():
         if source.message and not source.optional and path in attribution.spans_by_path:
             firsts.setdefault(id(source.message), source)
-    in_order = _longest_rising([attribution.spans_by_path[source.path][0][0] for source in firsts.values()])
+    in_order = longest_rising([attribution.spans_by_path[source.path][0][0] for source in firsts.values()])
     for index, source in enumerate(firsts.values()):
         if index not in in_order and source.message and source.message.path not in explained:
             yield Note("moved", source.path, "the format moves this to another place in the conversation")
 
 
-def _longest_rising(numbers: list[int]) -> set[int]:
+def longest_rising(numbers: list[int]) -> set[int]:
     """The indexes of a longest rising subsequence. It is built from the end, so a tie keeps the earlier items."""
     heads: list[int] = []
     head_indexes: list[int] = []

@@ -6,6 +6,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from inspector.inspection.inside import inside
 from inspector.inspection.result import Inspection
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -29,6 +30,7 @@ def to_json(inspection: Inspection, **more: Any) -> str:
         ],
         "images": [{name: getattr(image, name) for name in _IMAGE_FIELDS} for image in inspection.images],
         "segments": [segment._asdict() for segment in inspection.segments],
+        "inside_tools": [piece._asdict() for piece in inside(inspection)],
         "prompt": inspection.prompt,
         "ids": inspection.id_array.tolist(),
     }

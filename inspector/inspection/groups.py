@@ -37,19 +37,7 @@ def by_message(inspection: Inspection) -> list[Group]:
 
 def by_tool(inspection: Inspection) -> list[Group]:
     """Each tool's definition, its calls and their results. The rest is grouped by its kind."""
-    conversation = inspection.conversation
-    if conversation is None:
-        return []
-    names: dict[str | None, str | None] = {tool.path: tool.function["name"] for tool in conversation.tools}
-    for message in conversation.messages:
-        names |= {tool.path: tool.function["name"] for tool in message.tools}
-        names |= {call.path: call.name for call in message.calls}
-        if message.role == "tool":
-            own = [part.path for part in (message.call_id, message.name, *message.parts) if part]
-            own += [image.path for _, image in message.images]
-            called = names.get(message.answers) or (message.name and message.name.text)
-            names |= dict.fromkeys(own, called or "results of unknown tools")
-    return _grouped(inspection, lambda segment: names.get(segment.path) or segment.kind)
+    return _grouped(inspection, lambda segment: segment.tool or segment.kind)
 
 
 def _grouped(inspection: Inspection, label_of: Callable[[Segment], str]) -> list[Group]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from inspector.core.conversation import Conversation, Json, Reading, Rules
 from inspector.core.images import CountedImage
 from inspector.core.notes import Note
+from inspector.core.tracing import Span
 from inspector.counting import Encoded, encode_input
 from inspector.inspection import audit
 from inspector.inspection.attribution import Attribution
@@ -35,6 +36,7 @@ class Inspection:
     conversation: Conversation | None = field(compare=False)  # None for plain text.
     arguments: Json = field(compare=False)  # What the format was given beside the conversation.
     match_rate: float | None = None  # Where it is not `exact`, the share of recorded bills that such counts equal.
+    spans: list[Span] = field(default_factory=list, compare=False)  # Where each field of the request is in the prompt.
     own_rates: Rates = field(default_factory=dict, hash=False)
 
     @property
@@ -130,7 +132,10 @@ def explain(encoded: Encoded) -> Inspection:
         segments = [Segment("text", content.path, prompt, encoded.total, 0)] if prompt else []
     notes += audit.controls(encoded, segments, attribution)
     notes += audit.unspelled(encoded, segments, boundaries, data)
+    spans = attribution.spans if attribution else []
     if (added := encoded.added) is not None:
+        cut_off = len(data[: boundaries.starts[added.start]].decode(errors="ignore")) if added else 0
+        spans = [(start - cut_off, end - cut_off, label) for start, end, label in spans]
         segments, boundaries = excerpt(segments, boundaries, added, encoded.unpublished)
         prompt, ids = "".join(segment.text for segment in segments), ids[added.start : added.stop]
     return Inspection(
@@ -147,5 +152,6 @@ def explain(encoded: Encoded) -> Inspection:
         boundaries=boundaries,
         conversation=conversation,
         arguments=encoded.arguments,
+        spans=spans,
         match_rate=model.chat_format.match_rate if conversation else None,
     )

@@ -22,6 +22,7 @@ class Segment(NamedTuple):
     text: str
     tokens: int
     first_token: int  # Its place in `ids`. Images and unpublished tokens have none, and stand before that token.
+    tool: str | None = None  # The name of the tool that it defines, calls or is the result of.
 
 
 def cut(
@@ -33,11 +34,11 @@ def cut(
     texts = [prompt[stretch.start : stretch.end] for stretch in stretches]
     cuts = _token_cuts(stretches, texts, boundaries)
     image_tokens: dict[JsonPath | None, int] = {image.path: image.tokens for image in encoded.images}
-    segments = []
+    tools, segments = conversation.tool_names(), []
     for stretch, text, first, last in zip(stretches, texts, cuts, cuts[1:], strict=False):
         is_unpublished = stretch.kind == "unpublished"
         tokens = unpublished[stretch.start] if is_unpublished else image_tokens.get(stretch.path, last - first)
-        segments.append(Segment(stretch.kind, stretch.path, text, tokens, first))
+        segments.append(Segment(stretch.kind, stretch.path, text, tokens, first, tools.get(stretch.path)))
     return segments
 
 

@@ -1,8 +1,7 @@
 """What a wire format is, and the rules that all of them share."""
 
-import copy
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, ClassVar
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Part, Rules, Text
@@ -10,10 +9,11 @@ from inspector.core.display import printable
 from inspector.core.errors import InputError
 from inspector.core.images import read_image
 from inspector.core.json_values import check, expect, optional, parse_json, required
-from inspector.core.paths import ROOT, JsonPath, Step
+from inspector.core.paths import ROOT, JsonPath
+from inspector.request.edits import Edit, applied
 from inspector.request.leftovers import SETTINGS, Leftovers
 from inspector.request.pairing import pair_results
-from inspector.request.tools import read_tools
+from inspector.request.tools import read_tools, without_tools
 
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant", "tool": "tool"}
 
@@ -45,22 +45,34 @@ class WireFormat:
         return False
 
     @classmethod
-    def without(cls, body: Json, paths: Iterable[JsonPath]) -> Json:
-        """A copy of `body`, less what stands at `paths`."""
-        body = copy.deepcopy(body)
-        for steps in sorted((path.steps for path in paths), reverse=True):  # From the end, so that indexes hold.
-            cls._remove(body, *steps)
-        return body
+    def edited(cls, body: Json, edits: Iterable[Edit], gone: Collection[str] = ()) -> Json:
+        """A copy of `body` with the `edits`, which its API still takes. `gone` names the tools that they remove."""
+        edited = applied(body, edits, cls.turns)
+        if gone:
+            cls.forget_tools(edited, gone)
+        cls.mend(edited, body)
+        return edited
 
     @classmethod
-    def _remove(cls, parent: Any, step: Step, *rest: Step) -> None:
-        """Remove an item, and whatever that leaves hollow, since APIs refuse an empty `tools` or `content`."""
-        if rest:
-            cls._remove(parent[step], *rest)
-            is_hollow = parent[step] == [] if isinstance(step, str) else rest[0] not in parent[step]
-            if not is_hollow or step == cls.turns:
-                return
-        del parent[step]
+    def tool_choice(cls, body: Json) -> Any:
+        """The settings that can name tools."""
+        return [body.get("tool_choice"), body.get("function_call")]
+
+    @classmethod
+    def forget_tools(cls, body: Json, gone: Collection[str]) -> None:
+        """Take out the settings that name a tool that is `gone`, or that need there to be tools."""
+        if not body.keys() & {"tools", "functions"}:
+            for key in ("tool_choice", "function_call", "parallel_tool_calls"):
+                body.pop(key, None)
+        for key in body.keys() & {"tool_choice", "function_call"}:
+            if (choice := without_tools(body[key], gone)) is None:
+                del body[key]
+            else:
+                body[key] = choice
+
+    @classmethod
+    def mend(cls, body: Json, original: Json) -> None:
+        """Make an edited `body` follow its API's rules again. Only its top level may be changed in place."""
 
     def __init__(self, rules: Rules = "hosted") -> None:
         self.rules = rules
@@ -234,3 +246,16 @@ def as_part(value: Any, path: JsonPath) -> Part:
 def schema_format(schema: Any) -> Json:
     """A bare schema as the `response_format` of Chat Completions."""
     return {"type": "json_schema", "json_schema": {"schema": schema}}
+
+
+def merged_turns(turns: list[Any], key: str, roles: Collection[str]) -> list[Any]:
+    """Neighbours of one of these `roles` become one turn, whose `key` has the blocks of both."""
+    merged: list[Any] = []
+    for turn in turns:
+        last = merged[-1] if merged else {}
+        are_turns = all(isinstance(each, dict) and isinstance(each.get(key), list) for each in (last, turn))
+        if are_turns and turn.get("role") in roles and turn.get("role") == last.get("role"):
+            merged[-1] = last | {key: last[key] + turn[key]}
+        else:
+            merged.append(turn)
+    return merged

@@ -108,6 +108,8 @@ def marks_in(body: Json) -> list[tuple[str, Steps]]:
     A sign is spelled `FIELD`, `tool.FIELD`, `message.FIELD`, `block=TYPE` or, for a block with no type, `block.FIELD`.
     """
     found: list[tuple[str, Steps]] = [(key, (key,)) for key, value in body.items() if value or value is False]
+    if body.get("system") == []:
+        found.append(("system=[]", ("system",)))
     for index, tool in _items(body, "tools"):
         for key, value in tool.items():
             if value is not None and key not in ("type", "name", "description"):

@@ -1,6 +1,6 @@
 """Tool definitions. Lists of them travel between wire formats, so every spelling is read in one place."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from inspector.core.conversation import Json, Tool
@@ -11,6 +11,7 @@ from inspector.request.leftovers import Leftovers
 
 SCHEMA_KEYS = ("input_schema", "inputSchema")
 DECLARATION_KEYS = ("functionDeclarations", "function_declarations")
+_PARAMETER_KEYS = ("parameters", "parametersJsonSchema", "parameters_json_schema")
 _SWITCHES = ("strict", "defer_loading")
 _FOR_THE_SERVER = ("type", "output_schema", "allowed_callers", "async")
 _FOR_AN_MCP_CLIENT = ("title", "annotations", "icons", "execution", "_meta")
@@ -26,6 +27,49 @@ def read_tools(parent: Json, key: str, path: JsonPath, leftovers: Leftovers) -> 
 def qualified(namespace: str | None, name: str) -> str:
     """The name of a function in a namespace, as DeepSeek's encoder writes it."""
     return f"{namespace}__{name}" if namespace else name
+
+
+def chosen_names(choice: Any) -> list[str]:
+    """The tools that a `tool_choice` names, in any spelling."""
+    if isinstance(choice, list):
+        return [name for item in choice for name in chosen_names(item)]
+    if not isinstance(choice, dict):
+        return []
+    own = [choice["name"]] if isinstance(choice.get("name"), str) else []
+    for key in ("allowedFunctionNames", "allowed_function_names"):
+        own += [name for name in choice.get(key) or () if isinstance(name, str)]
+    return own + chosen_names([*choice.values()])
+
+
+def without_tools(choice: Any, gone: Collection[str]) -> Any:
+    """A `tool_choice` less the tools that are `gone`, or None if it names no others."""
+    names = chosen_names(choice)
+    if not any(name in gone for name in names):
+        return choice
+    return _less(choice, gone) if any(name not in gone for name in names) else None
+
+
+def _less(choice: Any, gone: Collection[str]) -> Any:
+    if isinstance(choice, dict):
+        return {key: _less(item, gone) for key, item in choice.items()}
+    if not isinstance(choice, list):
+        return choice
+    return [
+        item
+        for item in choice
+        if not any(name in gone for name in ([item] if isinstance(item, str) else chosen_names(item)))
+    ]
+
+
+def places_in(tool: Json, path: JsonPath) -> tuple[JsonPath, JsonPath | None]:
+    """Where a `tool` of any spelling, at `path`, has the fields of its function, and where it has its schema."""
+    for key in ("function", "toolSpec", "custom"):
+        if isinstance(tool.get(key), dict):
+            tool, path = tool[key], path / key
+    key = next((key for key in (*SCHEMA_KEYS, *_PARAMETER_KEYS) if isinstance(tool.get(key), dict)), "")
+    if not key:
+        return path, None
+    return path, path / key / "json" if tool[key].keys() == {"json"} else path / key
 
 
 def _read(tool: Json, path: JsonPath, leftovers: Leftovers) -> Iterator[Tool]:
@@ -71,8 +115,7 @@ def _declarations(tool: Json, path: JsonPath, leftovers: Leftovers) -> Iterator[
             leftovers.skip(path / key, f"the built-in tool `{printable(key)}`", value)
             continue
         for function, place in objects(tool, key, path):
-            spellings = ("parameters", "parametersJsonSchema", "parameters_json_schema")
-            spelling = next((name for name in spellings if function.get(name) is not None), "parameters")
+            spelling = next((name for name in _PARAMETER_KEYS if function.get(name) is not None), "parameters")
             leftovers.besides(function, place, "name", "description", spelling, "behavior")
             yield _function(function, json_schema(function.get(spelling)), place)
 

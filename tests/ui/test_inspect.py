@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 from tests.samples import CONVERSATIONS, assistant, call, parts, tool, user
 from tests.servers import STREAMLIT, running
-from tests.support import GLM, MINIMAX, expected, image_url, need, picture
+from tests.support import DEEPSEEK, GLM, MINIMAX, expected, image_url, need, picture
 
 REMOTE = {"headers": {"X-Forwarded-For": "192.0.2.1"}}
 
@@ -224,6 +224,26 @@ def test_cost(visit):
     expect(tab.figures).to_contain_text("$0.00001")
     tab.select("Model", "Tiny")
     expect(tab.figures).to_contain_text("$0.004")
+
+
+def test_a_bill_is_explained_under_the_makers_rules_too(visit):
+    need(DEEPSEEK)
+    tab = visit(f"?model={DEEPSEEK}")
+    tab.enter(json.dumps({"messages": [user("Hi")]}) + '\n{"usage": {"prompt_tokens": 84, "completion_tokens": 1}}')
+    expect(tab.total).to_have_text("5")
+    tab.open("Bill")
+    expect(tab.page.get_by_text("79 tokens above our count, with nothing unexplained")).to_be_visible()
+    tab.select("Rules", "Maker's")
+    expect(tab.total).to_have_text("84")
+    tab.type_number("Billed input tokens", 1001)
+    expect(tab.page.get_by_text("with +917 unexplained")).to_be_visible()
+
+
+def test_a_count_worked_out_from_bills_is_marked(visit):
+    need("gpt-4o")
+    tab = visit()
+    tab.enter({"model": "gpt-4o-2024-08-06", "messages": [user("Hi")]})
+    expect(tab.figures).to_contain_text(re.compile(r"Tokens≈ 8.*Equal to the bill\d\d% of the time"))
 
 
 def test_cost_follows_tiers_and_names_its_source(visit):

@@ -1,12 +1,16 @@
 """Amazon Bedrock's Converse bodies. A block has no `type`: its one key says what it is."""
 
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from inspector.core.conversation import Json, Message, Part
 from inspector.core.display import printable
+from inspector.core.errors import InputError
 from inspector.core.json_values import expect, objects, optional, required
 from inspector.core.paths import ROOT, JsonPath
-from inspector.request.reader import WireFormat, as_part
+from inspector.request.edits import Edit
+from inspector.request.reader import WireFormat, as_part, merged_turns
+from inspector.request.tools import without_tools
 
 _BLOCKS = ("text", "image", "document", "toolUse", "toolResult", "reasoningContent", "json")
 
@@ -16,6 +20,35 @@ class BedrockConverse(WireFormat):
     fields = ("messages", "system", "toolConfig", "additionalModelRequestFields")
     marks = frozenset({"toolConfig", *(f"block.{key}" for key in _BLOCKS)})
     borrows = frozenset({"messages", "system"})
+
+    @classmethod
+    def edited(cls, body: Json, edits: Iterable[Edit], gone: Collection[str] = ()) -> Json:
+        edited = super().edited(body, edits, gone)
+        blocks = [block for turn in edited["messages"] for block in turn.get("content") or ()]
+        if gone and "toolConfig" not in edited and any("toolUse" in block for block in blocks):
+            raise InputError("Bedrock refuses calls in a request with no tools. Keep a tool, or leave out the calls.")
+        return edited
+
+    @classmethod
+    def tool_choice(cls, body: Json) -> Any:
+        return (body.get("toolConfig") or {}).get("toolChoice")
+
+    @classmethod
+    def forget_tools(cls, body: Json, gone: Collection[str]) -> None:
+        config = dict(body.pop("toolConfig", {}))
+        if without_tools(config.get("toolChoice"), gone) is None:
+            config.pop("toolChoice", None)
+        if any("toolSpec" in tool for tool in config.get("tools", ())):
+            body["toolConfig"] = config
+
+    @classmethod
+    def mend(cls, body: Json, original: Json) -> None:
+        """The API wants turns that alternate, from the user's."""
+        if len(body["messages"]) == len(original["messages"]):
+            return
+        body["messages"] = turns = merged_turns(body["messages"], "content", ["user", "assistant"])
+        if turns and turns[0]["role"] != "user":
+            raise InputError("Bedrock refuses a conversation that does not start with a user's turn. Keep that turn.")
 
     def read(self, body: Json) -> None:
         required(body, "messages", ROOT, list)

@@ -1,15 +1,17 @@
 """Gemini's `generateContent` bodies, and the arguments of its SDKs. A field has two spellings: `aB` and `a_b`."""
 
 import re
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 from inspector.core.conversation import Json, Message, Part
 from inspector.core.display import printable
+from inspector.core.errors import InputError
 from inspector.core.json_values import expect, optional, required
 from inspector.core.paths import ROOT, JsonPath
 from inspector.request.leftovers import SETTINGS
-from inspector.request.reader import WireFormat, as_part, schema_format, text_field
-from inspector.request.tools import json_schema, without_noise
+from inspector.request.reader import WireFormat, as_part, merged_turns, schema_format, text_field
+from inspector.request.tools import json_schema, without_noise, without_tools
 
 
 def _both(*names: str) -> tuple[str, ...]:
@@ -38,6 +40,33 @@ class Gemini(WireFormat):
     def claims(cls, item: Json) -> bool:
         parts = item.get("parts")
         return isinstance(parts, list) and any(isinstance(part, dict) and "type" not in part for part in parts)
+
+    @classmethod
+    def tool_choice(cls, body: Json) -> Any:
+        return [config.get(_key(config, "toolConfig")) for config in (body, body.get("config") or {})]
+
+    @classmethod
+    def forget_tools(cls, body: Json, gone: Collection[str]) -> None:
+        if isinstance(body.get("config"), dict):
+            body["config"] = dict(body["config"])
+            cls.forget_tools(body["config"], gone)
+        key = _key(body, "toolConfig")
+        if config := body.get("tools") and without_tools(body.get(key), gone):
+            body[key] = config
+        else:
+            body.pop(key, None)
+
+    @classmethod
+    def mend(cls, body: Json, original: Json) -> None:
+        """The API takes a call only straight after a user's turn or a result."""
+        turns = body["contents"]
+        if not isinstance(turns, list) or len(turns) == len(original["contents"]):
+            return
+        body["contents"] = merged_turns(turns, "parts", ["model"])
+        first = body["contents"][0] if turns else None
+        parts = first.get("parts") if isinstance(first, dict) else None
+        if any(isinstance(part, dict) and part.keys() & _both("functionCall") for part in parts or ()):
+            raise InputError("Gemini refuses a conversation that starts with a call. Keep the user's turn before it.")
 
     def read(self, body: Json) -> None:
         # The SDKs take in `config` what the API has at the top and in `generationConfig`.

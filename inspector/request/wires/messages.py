@@ -1,5 +1,8 @@
 """Anthropic's Messages bodies."""
 
+from collections.abc import Collection
+from typing import Any
+
 from inspector.core.conversation import Json, Message, Part
 from inspector.core.json_values import objects, optional, required
 from inspector.core.notes import Note
@@ -13,8 +16,30 @@ class AnthropicMessages(WireFormat):
     fields = ("messages", "system", "tools", "output_config", "thread")
     marks = frozenset({"system", "tool.input_schema", "block=tool_use", "block=tool_result", "block=image"})
     hints = frozenset(
-        {"block=thinking", "block=redacted_thinking", "block=document", "message.clear_at", "output_config"}
+        {
+            "block=thinking",
+            "block=redacted_thinking",
+            "block=document",
+            "message.clear_at",
+            "output_config",
+            "system=[]",
+        }
     )
+
+    @classmethod
+    def forget_tools(cls, body: Json, gone: Collection[str]) -> None:
+        super().forget_tools(body, gone)
+        body["messages"] = _without_references(body["messages"], gone)
+        tools = body.get("tools") or []
+        if tools and all(tool.get("defer_loading") for tool in tools):  # The API needs one that is loaded.
+            body["tools"] = [tools[0] | {"defer_loading": False}, *tools[1:]]
+
+    @classmethod
+    def mend(cls, body: Json, original: Json) -> None:
+        """With no mark left it would be read as Chat Completions, where these settings change the count."""
+        tools = [tool for tool in body.get("tools") or () if "input_schema" in tool]
+        if body.keys() & {"thinking", "tool_choice"} and not (body.get("system") or tools):
+            body["system"] = []
 
     def read(self, body: Json) -> None:
         required(body, "messages", ROOT, list)
@@ -78,3 +103,17 @@ class AnthropicMessages(WireFormat):
         self.add_image(message, required(source, key, path / "source", str), path)
         self.leftovers.besides(block, path, "source")
         self.leftovers.besides(source, path / "source", key)
+
+
+def _without_references(value: Any, gone: Collection[str]) -> Any:
+    """Messages or blocks, less the references to tools that are `gone`."""
+    if isinstance(value, list):
+        kept = (item for item in value if not (isinstance(item, dict) and _refers_to(item, gone)))
+        return [_without_references(item, gone) for item in kept]
+    if isinstance(value, dict) and isinstance(value.get("content"), list):
+        return value | {"content": _without_references(value["content"], gone)}
+    return value
+
+
+def _refers_to(block: Json, names: Collection[str]) -> bool:
+    return block.get("type") == "tool_reference" and block.get("tool_name") in names

@@ -73,6 +73,14 @@ class OpenAIResponses(WireFormat):
             )
             self.leftovers.skip(path, what, item)
             self.has_unseen_calls = True
+            self.tie_to_reply(item, path)
+
+    def tie_to_reply(self, item: Json, path: JsonPath) -> None:
+        """The API takes a built-in tool's call only with the reasoning before it, and with its output."""
+        if self.reply and item.get("call_id"):
+            self.reply.is_pinned = True
+        elif self.reply and str(item.get("type")).endswith("_call"):
+            self.reply.origins.append(path)
 
     def reply_with(self, path: JsonPath) -> Message:
         self.reply = self.reply or Message("assistant", path, reasoning_gap="\n")

@@ -5,6 +5,7 @@ from html import escape
 
 import streamlit as st
 
+from inspector.analysis.excerpts import Excerpt
 from inspector.core.display import some, visible
 from inspector.core.notes import Note, grouped
 from inspector.inspection.result import Inspection
@@ -72,3 +73,14 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     lines = [[f"<th>{escape(cell)}</th>" for cell in header]]
     lines += [[f"<td>{escape(cell)}</td>" for cell in row] for row in rows]
     return f'<table class="ti-table">{"".join("<tr>" + "".join(line) + "</tr>" for line in lines)}</table>'
+
+
+def excerpt(change: Excerpt) -> str:
+    """The old and the new text, marked where they part."""
+    lead, old, new, tail = (escape(visible(text)) for text in change)
+    return f'<div class="ti-excerpt">{lead}<del>{old}</del><ins>{new}</ins>{tail}</div>'
+
+
+def advice(saving: str, reason: str, place: str, change: Excerpt) -> None:
+    heading = f'<b>{escape(saving)}.</b> {escape(reason)}. <span class="ti-caption">{escape(place)}</span>'
+    st.html(f"<div>{heading}</div>{excerpt(change)}")

@@ -10,6 +10,7 @@ import streamlit as st
 from inspector.api import snippets
 from inspector.core import settings
 from inspector.inspection import export
+from inspector.inspection.html_page import to_html
 from inspector.inspection.result import Inspection
 from inspector.models.catalog import under_rules
 from inspector.models.loading import load
@@ -26,6 +27,7 @@ _EXPORTS: dict[str, tuple[str, Callable[[Inspection], str]]] = {
     "Ids": ("ids.json", lambda inspection: json.dumps(inspection.id_array.tolist())),
     "Breakdown as CSV": ("breakdown.csv", export.to_csv),
     "Everything as JSON": ("inspection.json", export.to_json),
+    "A page to send": ("inspection.html", to_html),
 }
 
 

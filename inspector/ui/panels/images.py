@@ -8,7 +8,16 @@ import PIL.Image
 import streamlit as st
 
 from inspector.core.errors import InputError
-from inspector.core.images import FILE_FORMATS, CountedImage, Grid, Image, data_url, decode_data_url, read_image
+from inspector.core.images import (
+    FILE_FORMATS,
+    MAX_DECODED_PIXELS,
+    CountedImage,
+    Grid,
+    Image,
+    data_url,
+    decode_data_url,
+    read_image,
+)
 from inspector.core.paths import ROOT
 from inspector.formats.image_rules import IMAGE_RULES, hosted, rule_named, savings
 from inspector.models.catalog import Entry
@@ -17,7 +26,6 @@ from inspector.ui.visitor import choices, state
 
 BOX = 360  # Pixels on the page.
 PER_PAGE = 4
-MAX_DECODED_PIXELS = 60_000_000
 MAX_SIDE = 100_000
 
 

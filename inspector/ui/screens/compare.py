@@ -17,7 +17,7 @@ from inspector.models.progress import Progress
 from inspector.request.paste import Paste
 from inspector.ui.components import markup, widgets
 from inspector.ui.components.payload import Look
-from inspector.ui.panels import cost, inputs, picker, waiting
+from inspector.ui.panels import bill, cost, inputs, picker, waiting
 from inspector.ui.visitor import choices, state
 from inspector.ui.visitor.reading import reading
 
@@ -78,7 +78,7 @@ def _baseline(paste: Paste, usage: Usage) -> list[Row]:
     hint = "A model that we cannot count, such as Claude. Its billed input tokens make a row to compare with."
     typed = choices.typed_in("billed model", choices.get("billed model", ""))
     name = (st.text_input("Billed model", placeholder=own or "claude-sonnet-4-5", help=hint, **typed) or own).strip()
-    tokens = choices.whole_number("Billed input tokens", "billed", None, 0, 10**12)
+    tokens = bill.billed_tokens(paste)
     return [billed_row(name or "Your bill", tokens, usage)] if tokens is not None else []
 
 

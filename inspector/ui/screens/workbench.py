@@ -13,12 +13,12 @@ from inspector.models.prices import dollars
 from inspector.request.paste import Paste
 from inspector.ui.components import markup, widgets
 from inspector.ui.components.payload import Look, pack
-from inspector.ui.panels import cost, exports, images, inputs, picker
+from inspector.ui.panels import bill, cost, exports, images, inputs, picker, tools
 from inspector.ui.visitor import choices
 from inspector.ui.visitor.reading import Reading, reading
 
 COLUMNS = (42, 58)
-TABS = ("Tokens", "Images", "Cost", "Export", "API")
+TABS = ("Tokens", "Tools", "Images", "Cost", "Bill", "Export", "API")
 
 
 def show() -> None:
@@ -41,6 +41,8 @@ def show() -> None:
             picker.explain(problem := error)
         picker.notice()
         markup.notes(inspection.notes if inspection else [])
+        if inspection:
+            tools.summary(inspection)
     draft.preview = live.packed if live else None
     with left:
         inputs.source(draft, "max(20rem, 100vh - 14.2rem)", error=problem)
@@ -80,7 +82,8 @@ class _Live:
 def _height_of_notes(inspection: Inspection) -> float:
     """In rem, as page.css sets them."""
     lines = len(grouped(inspection.notes))
-    return min(6.2, 1.3 + 1.4 * lines) if lines else 0
+    notes = min(6.2, 1.3 + 1.4 * lines) if lines else 0
+    return notes + 2 if tools.are_most_of(inspection) else notes
 
 
 def _headline(paste: Paste | None, inspection: Inspection | None) -> dict[str, str]:
@@ -120,8 +123,12 @@ def _working(entry: Entry, paste: Paste | None, inspection: Inspection | None, p
 
 
 def _about(tab: str, paste: Paste, inspection: Inspection) -> None:
-    if tab == "Cost":
+    if tab == "Tools":
+        tools.show(inspection)
+    elif tab == "Cost":
         cost.show(inspection)
+    elif tab == "Bill":
+        bill.show(paste, inspection, reading())
     elif tab == "Export":
         exports.exports(inspection)
     elif tab == "API":
