@@ -28,7 +28,7 @@ def updated_doc() -> str:
     }
     text = DOC.read_text("utf-8")
     for name, table in tables.items():
-        text = re.sub(rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", table, text)
+        text = re.sub(rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", table, text, count=1)
     return text
 
 

@@ -136,15 +136,15 @@ def _models(options: Namespace) -> int:
     rows = [
         (
             entry.id,
-            entry.rules,
             "yes" if is_on_this_machine(entry) else "no",
+            entry.rules,
             "text" if entry.format == "text" else "text, chat",
             f"{entry.context:,}" if entry.context else "",
             entry.folder or entry.repo or entry.vocabulary or "",
         )
         for entry in catalog()
     ]
-    print_table(("model", "rules", "on this machine", "counts", "context", "from"), rows, numeric=(4,))
+    print_table(("model", "on this machine", "rules", "counts", "context", "from"), rows, numeric=(4,))
     return 0
 
 

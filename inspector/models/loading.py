@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from inspector.core import settings
 from inspector.core.errors import ModelUnavailableError
 from inspector.core.forks import after_fork
+from inspector.core.memory import release_freed
 from inspector.core.notes import Note
 from inspector.models import encodings
 from inspector.models.background import in_background
@@ -54,6 +55,8 @@ class Loading:
             model = _from_anywhere(entry, self.progress)
             self.engine = model.vocabulary.engine
             _evict()
+            if len(_loadings) > 1:  # A program that counts once should not wait for this.
+                release_freed()
         except BaseException:
             self.failed_at = time.monotonic()
             raise

@@ -51,6 +51,7 @@ def test_counts(client):
             400,
             "tokenize is available for the hosted open models; unknown model: gpt-4$",
         ),
+        (TOKENIZE, HI | {"model": "glm-5.2"}, 400, ".*unknown model: glm-5.2$"),
         (TOKENIZE, HI | {"model": "SmolLM2"}, 400, ".*unknown model: SmolLM2$"),
         (TOKENIZE, HI | {"model": "google-t5/t5-base"}, 400, ".*unknown model"),
         (TOKENIZE, HI | {"model": "."}, 400, ".*unknown model"),

@@ -17,7 +17,7 @@ from tests.support import DEEPSEEK, DEEPSEEK_PRO, assert_adds_up, need, noted, s
 
 def ours(body):
     conversation, chat_format = read(body), DeepSeekV4()
-    arguments = Thinking(chat_format, known(DEEPSEEK).thinking).arguments(conversation, None, None)
+    arguments = Thinking(chat_format, known(DEEPSEEK).thinking, {}).arguments(conversation, None, None)
     prompt = chat_format.render(conversation, arguments).text
     assert chat_format.render(conversation.traced(), arguments).text == prompt
     return prompt

@@ -3,6 +3,7 @@
 import pytest
 
 from inspector import count, inspect
+from inspector.core.errors import FormatError
 from inspector.core.images import Image
 from inspector.core.paths import ROOT
 from inspector.formats.image_rules import IMAGE_RULES, savings
@@ -82,6 +83,8 @@ def test_a_wrapper_is_written_only_where_the_template_takes_images(tmp_path):
     inspection = inspect(messages, entry)
     assert (inspection.prompt, inspection.total) == ("a[]b", 4 + 20 * 15)
     assert noted(inspection, "uncounted") == ["messages[0].content[2]", "messages[2].content[0]"]
+    with pytest.raises(FormatError, match="for each image"):
+        count([user([*parts("<|image_pad|>"), PICTURE])], entry)
 
 
 @pytest.mark.parametrize("rule", IMAGE_RULES.values(), ids=IMAGE_RULES)

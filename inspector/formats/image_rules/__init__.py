@@ -1,6 +1,5 @@
 """How many tokens an image adds, by each model's own arithmetic. No rule needs a model's files."""
 
-from inspector.core.images import CountedImage, Image
 from inspector.formats.image_rules.documented import PATCH, URL_TOKENS, Hosted, Unknown
 from inspector.formats.image_rules.gemma import Gemma3, Gemma4
 from inspector.formats.image_rules.openai import Limits, Patches, Tiles
@@ -39,7 +38,3 @@ IMAGE_RULES = {rule.name: rule for rule in _RULES}
 
 def rule_named(name: str) -> ImageRule:
     return UNKNOWN if name == UNKNOWN.name else IMAGE_RULES[name]
-
-
-def smaller(image: Image) -> list[CountedImage]:
-    return [saving.image for saving in savings(image, hosted)]

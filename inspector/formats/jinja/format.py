@@ -6,6 +6,7 @@ from functools import partial
 
 from inspector.core.conversation import Conversation, Json
 from inspector.core.errors import FormatError
+from inspector.core.images import Wrapper
 from inspector.core.prompt import ChatFormat, Prompt
 from inspector.formats.jinja.habits import Habits
 from inspector.formats.jinja.isolation import render_isolated
@@ -61,8 +62,8 @@ class JinjaFormat(ChatFormat):
             **arguments,
         }
         text, last = self._run(name, conversation.sent_at, variables, conversation.is_traced), conversation.messages[-1]
-        if wrapper := conversation.wrapper:
-            text = text.replace(wrapper.placeholder, wrapper.text)
+        if conversation.wrapper:
+            text = _wrapped(text, conversation.wrapper, len(conversation.shown_images))
         return Prompt(cut_at_prefill(text, last) if last.prefix else text, shaper.notes)
 
     def reads_references(self, conversation: Conversation) -> bool:
@@ -74,6 +75,14 @@ class JinjaFormat(ChatFormat):
     def _run(self, name: str, now: datetime, variables: Json, traced: bool = False) -> str:
         given = {"documents": None, "strftime_now": now.strftime, **self.special_tokens, **variables}
         return self._renderers[name](given, traced)
+
+
+def _wrapped(prompt: str, wrapper: Wrapper, images: int) -> str:
+    if prompt.count(wrapper.placeholder) != images:
+        raise FormatError(
+            f"The model's processor needs one {wrapper.placeholder} for each image. Remove any typed in the text."
+        )
+    return prompt.replace(wrapper.placeholder, wrapper.text)
 
 
 def _sha256(text: str) -> str:
