@@ -131,4 +131,4 @@ def _spare_tools(subject: Subject, found: Iterable[Unit]) -> list[Unit]:
     """Those that were never called first, and of each kind the last first."""
     called = {call.name for message in subject.conversation.messages for call in message.calls}
     tools = [unit for unit in found if unit.kind == "tool" and unit.paths[0] not in subject.forced_tools]
-    return sorted(tools[::-1], key=lambda tool: tool.summary in called)
+    return sorted(tools, key=lambda tool: tool.summary not in called)[::-1]
