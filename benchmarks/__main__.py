@@ -7,12 +7,13 @@ import re
 from benchmarks.bills import bills
 from benchmarks.growth import growth
 from benchmarks.library import requests, text
+from benchmarks.logs import logs
 from benchmarks.memory import memory
 from benchmarks.page import page
 from benchmarks.services import command_line, http
 from tests.places import ROOT
 
-SECTIONS = {run.__name__: run for run in (bills, requests, text, http, command_line, page, memory, growth)}
+SECTIONS = {run.__name__: run for run in (bills, requests, text, http, command_line, page, logs, memory, growth)}
 DOC = ROOT / "docs" / "performance.md"
 
 parser = argparse.ArgumentParser(prog="tools/run.py bench", description=__doc__)

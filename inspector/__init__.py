@@ -16,7 +16,18 @@ if TYPE_CHECKING:
     from inspector.inspection.result import Inspection, inspect
 
 __version__ = "0.2.0"
-__all__ = ["Inspection", "InspectorError", "advise", "compare", "count", "diff", "explain_bill", "inspect", "report", "trim"]
+__all__ = [
+    "Inspection",
+    "InspectorError",
+    "advise",
+    "compare",
+    "count",
+    "diff",
+    "explain_bill",
+    "inspect",
+    "report",
+    "trim",
+]
 
 _HOMES = {
     "count": "counting",

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from inspector import __version__
+from inspector.cli import log_arguments
 from inspector.cli.terminal import EXIT_ERROR, say
 from inspector.core.errors import InspectorError
 from inspector.request.wires import WIRES
@@ -22,6 +23,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             from inspector.cli.serve import serve
 
             return serve(options.host, options.port)
+        if options.command == "log":
+            from inspector.cli import log
+
+            return log.run(options)
         from inspector.cli.commands import run
 
         return run(options)
@@ -74,6 +79,7 @@ def _parser() -> argparse.ArgumentParser:
             billed_help = "explain a bill of N input tokens; default: that of a response pasted after the request"
             command.add_argument("--billed", type=int, metavar="N", help=billed_help)
 
+    log_arguments.add(commands.add_parser("log", help="report where a log's tokens and money went"), model_help)
     commands.add_parser("models", help="list the catalog, and what is on this machine")
     pull = commands.add_parser("pull", help="download models for offline use")
     pull.add_argument(

@@ -41,10 +41,10 @@ def to_csv(inspection: Inspection) -> str:
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["kind", "path", "tokens", "text"])
-    writer.writerows([row.kind, row.path or "", row.tokens, _inert(row.text)] for row in inspection.segments)
+    writer.writerows([row.kind, row.path or "", row.tokens, inert(row.text)] for row in inspection.segments)
     return out.getvalue()
 
 
-def _inert(cell: str) -> str:
+def inert(cell: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r")) else cell

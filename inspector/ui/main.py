@@ -19,9 +19,12 @@ def main() -> None:
         st.Page(workbench.show, title="Inspect", url_path="inspect", default=True),
         st.Page(compare.show, title="Compare", url_path="compare"),
         st.Page(trim.show, title="Trim", url_path="trim"),
+        st.Page(_logs, title="Logs", url_path="logs"),
         st.Page(learn.show, title="Learn", url_path="learn"),
     ]
     page = st.navigation(pages, position="top")
+    if wanted := st.session_state.pop("next page", None):  # A callback cannot change the page itself.
+        st.switch_page(next(other for other in pages if other.title == wanted))
     widgets.keeper()
     if not visitor().is_greeted:
         return
@@ -36,6 +39,12 @@ def main() -> None:
         except InspectorError as error:
             markup.error(error)
     widgets.settled(revisions, page.title, _address(page.title), forget=bool(st.session_state.get("forget")))
+
+
+def _logs() -> None:
+    from inspector.ui.screens import logs  # It needs pandas, and the first page does without that.
+
+    logs.show()
 
 
 def _address(page: str) -> dict[str, str]:

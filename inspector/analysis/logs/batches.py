@@ -17,7 +17,7 @@ from inspector.request.logs import is_cassette
 from inspector.request.paste import read_paste
 
 BATCH_CHARACTERS = 32 * 2**20
-BATCH_ITEMS = 2000
+BATCH_ITEMS = 5000
 _TRANSCRIPT_CALL = BATCH_CHARACTERS // 128  # Its size is unknown, since calls share their messages.
 _SNIFFED_ITEMS = 20
 

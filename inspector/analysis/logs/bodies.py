@@ -9,7 +9,7 @@ from inspector.request.recognise import as_body
 from inspector.request.wires import WIRES
 
 # Only what can change a count is kept, so that no header or key goes further, whatever it is called.
-_COUNTED = {field for wire in WIRES.values() for field in wire.fields} - {"id", "trigger", "messageId"} | {
+COUNTED = {field for wire in WIRES.values() for field in wire.fields} - {"id", "trigger", "messageId"} | {
     *("model", "modelId", "tool_choice", "function_call", "continue_final_message", "add_generation_prompt", "raw"),
     *("thinking", "think", "enable_thinking", "reasoning", "reasoning_effort", "options", "keep_alive"),
 }
@@ -21,7 +21,7 @@ def request_only(value: Json | list[Any]) -> tuple[Json, tuple[str, ...]]:
     """The body, and a remark for each other field that holds text."""
     body, remarks = {}, []
     for key, field in as_body(value).items():
-        if key in _COUNTED:
+        if key in COUNTED:
             body[key] = field
         elif key not in _OF_THE_LOG and holds_text(field):
             remarks.append(f"the field `{printable(key)}` is not counted")

@@ -40,7 +40,7 @@ def workload_of(ledger: Ledger, entry: Entry) -> Workload:
         last = None if link.previous is None else calls[link.previous].time
         is_cold = (reusable or 0) < SMALLEST_CACHED or (call.time and last and call.time - last >= LIFETIME)
         cached = 0 if is_cold or price.cached is None else reusable or 0
-        output = call.bill and call.bill.output
+        output = call.bill.output if call.bill else None
         bills.append(Bill(total, cached, total - cached if total >= SMALLEST_CACHED else 0, output))
         output_cost = None if output is None or price.output is None else output * price.output / 1e6
         priced.append((input_cost_of(bills[-1], price), price.cost(total), output_cost))

@@ -18,7 +18,7 @@ FIGURES = ("total", "billed_input", "billed_cached", "billed_written", "billed_o
 LARGEST_ITEMS = 50
 
 
-def frame(rows: Iterable[Sequence[Any]], **types: str) -> pd.DataFrame:
+def frame(rows: Iterable[Sequence[Any]], **types: Any) -> pd.DataFrame:
     columns = [*zip(*rows, strict=True)] or [()] * len(types)
     return pd.DataFrame(
         {name: pd.array(values, dtype=kind) for (name, kind), values in zip(types.items(), columns, strict=True)}
@@ -30,7 +30,7 @@ def calls_frame(ledger: Ledger, links: list[Link], reusable: list[int | None], c
     calls, names = ledger.calls, [visible(file.name) for file in ledger.files]
     table = pd.DataFrame(index=pd.RangeIndex(len(calls)))
 
-    def add(name: str, kind: str, values: Iterable[Any]) -> None:
+    def add(name: str, kind: Any, values: Iterable[Any]) -> None:
         table[name] = pd.array([*values], dtype=kind)
 
     add("file", "string", (names[call.file] for call in calls))

@@ -22,7 +22,7 @@ from inspector.models.catalog import Entry
 Progress = Callable[[float, int], object]  # Is given the share that is done, and the calls so far.
 
 _MEASURED, _RUN = msgspec.msgpack.Decoder(Measured), msgspec.msgpack.Decoder(Run)
-_IN_MEMORY = 32 * 2**20
+_IN_MEMORY, _SMALL_RUN = 32 * 2**20, 4096  # Bytes.
 _NO_REQUEST = "a batch's result has no request among the files, so nothing is counted"
 
 
@@ -35,14 +35,15 @@ class Ledger:
         self.repeats = 0
         self._runs = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
         self._offsets = array("q", [0])
-        self.run = lru_cache(maxsize=64)(self._run)
+        self._small_run, self._large_run = (lru_cache(maxsize=size)(self._read_run) for size in (8192, 64))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self._runs.close()
-        self.run.cache_clear()
+        self._small_run.cache_clear()
+        self._large_run.cache_clear()
         self.calls = []
 
     def read(self, entry: Entry | None, jobs: int | None, scheduler: str | None, progress: Progress | None) -> None:
@@ -53,6 +54,10 @@ class Ledger:
                 if progress:
                     progress(min(1, batch.done / (size or 1)), len(self.calls))
         self.calls = self._once(_by_time(self._joined()))
+
+    def run(self, number: int) -> Run:
+        is_small = self._offsets[number + 1] - self._offsets[number] < _SMALL_RUN
+        return (self._small_run if is_small else self._large_run)(number)
 
     def pieces(self, call: Call) -> list[Piece]:
         return [] if call.run is None else self.run(call.run).pieces[: call.pieces]
@@ -72,7 +77,7 @@ class Ledger:
         self.problems += [Problem(file, line, message) for line, message in result.problems]
         self.approximate |= result.approximate
 
-    def _run(self, number: int) -> Run:
+    def _read_run(self, number: int) -> Run:
         self._runs.seek(self._offsets[number])
         return _RUN.decode(self._runs.read(self._offsets[number + 1] - self._offsets[number]))
 

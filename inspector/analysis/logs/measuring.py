@@ -61,7 +61,7 @@ class Measured(Struct, array_like=True):
 class _Found(NamedTuple):
     run: int
     pieces: int
-    count: Count | None
+    counted: Count | None
 
 
 def measure(batch: Batch, entry: Entry | None) -> bytes:
@@ -100,19 +100,20 @@ class _Measurer:
 
     def fill(self, call: Call, body: Json | None) -> None:
         if body is None:
-            call.remarks += ("the log has no request for the usage, so nothing is counted",) * (not call.batch_id)
+            if not call.batch_id:  # Its request may be in another file.
+                call.remarks += ("the log has no request for the usage, so nothing is counted",)
             return
-        model = self.model_for(None if self.entry else call.model)
-        if isinstance(model, str):
-            call.remarks += (model,)
-            model = None
+        found = self.model_for(None if self.entry else call.model)
+        model = found if isinstance(found, Model) else None
+        if isinstance(found, str):
+            call.remarks += (found,)
         try:
             call.run, call.pieces, call.count = self.find(body, model)
         except InputError:
             if model:  # A conversation that the format refuses still has its place in a thread.
                 call.run, call.pieces, _ = self.find(body, None)
             raise
-        call.counted_on = model and model.entry.id
+        call.counted_on = model.entry.id if model else None
 
     def _model_for(self, name: str | None) -> Model | str:
         """The model, or why there is none."""
@@ -139,7 +140,7 @@ class _Measurer:
         if found := self.as_prefix(thread, array, len(turns), model):
             return found
         shape = model and key == "messages" and shape_of(turns)
-        if shape and (mould := self.moulds.get((head, shape))) and (moulded := mould.count(turns)):
+        if shape and (mould := self.moulds.get((head, shape))) and (moulded := mould.cast(turns)):
             return self.keep(*moulded)
         return self.inspect(body, model, (thread, array), (head, shape) if shape else None)
 
@@ -147,7 +148,7 @@ class _Measurer:
         number, longest = self.longest.get(thread, (0, None))
         if longest is None or not longest.starts_with(array, length):
             return None
-        count = model and longest.trace and longest.trace.count_start(length, self.endings[model])
+        count = longest.trace.count_start(length, self.endings[model]) if model and longest.trace else None
         return _Found(number, longest.pieces_in(length), count) if count or not model else None
 
     def inspect(self, body: Json, model: Model | None, start: Any = None, shape: Hashable = None) -> _Found:

@@ -1,7 +1,6 @@
 """Calls that paid again for what their thread had just sent, and why."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from inspector.request.paste import Paste
 SMALLEST_CACHED = 1024  # Tokens. Most providers cache no shorter prompt.
 LIFETIME, LONG_LIFETIME = 300, 3600  # Seconds.
 _ROUNDING = 256  # Tokens. Caches work in blocks, and none holds the last few.
-_AROUND = 60  # Characters on each side of a change.
+_BEFORE, _EXCERPT = 24, 200  # Characters before a change, and in all.
 
 CAUSES = {
     "changed": "{path} changed",
@@ -104,7 +103,8 @@ def is_on_own_model(call: Call) -> bool:
 def changed_texts(before: Json, old_path: str | None, after: Json, new_path: str | None) -> tuple[str, str]:
     """The two texts, from just before where they part."""
     old, new = _text_at(before, old_path), _text_at(after, new_path)
-    start = max(0, len(os.path.commonprefix([old, new])) - _AROUND)
+    same = next((index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    start = max(0, same - _BEFORE)
     return _excerpt(old, start), _excerpt(new, start)
 
 
@@ -119,5 +119,5 @@ def _text_at(body: Json, path: str | None) -> str:
 
 
 def _excerpt(text: str, start: int) -> str:
-    end = start + 3 * _AROUND
+    end = start + _EXCERPT
     return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")

@@ -51,7 +51,7 @@ class Mould(NamedTuple):
     slots: list[_Slot]
     ending: str
 
-    def count(self, turns: list[Json]) -> tuple[Run, Count] | None:
+    def cast(self, turns: list[Json]) -> tuple[Run, Count] | None:
         texts = [turn["content"] for turn in turns]
         messages, parts = [], []
         for slot, text in zip(self.slots, texts, strict=True):

@@ -72,20 +72,17 @@ def pieces_of(content: Text | Conversation) -> list[Piece]:
     """With no tokens yet: a call that cannot be counted has them too."""
     if isinstance(content, Text):
         return [Piece(str(content.path or "text"), "text", 0, digest(content.text), content.text[:EXCERPT])]
-    called = {call.path: call.name for message in content.messages for call in message.calls}
-    pieces = [_piece(source, called) for source in content.sources()]
-    pieces += [Piece(str(image.path), "image", turn_of(image.path), digest(image.url), "") for image in content.images]
+    tools = content.tool_names()
+    pieces = [_piece(source, tools.get(source.path)) for source in content.sources()]
+    for image in content.images:
+        pieces.append(
+            Piece(str(image.path), "image", turn_of(image.path), digest(image.url), "", tools.get(image.path))
+        )
     return sorted(pieces, key=lambda piece: piece.turn)
 
 
-def _piece(source: Source, called: dict[JsonPath, str]) -> Piece:
-    message, value, tool = source.message, source.value, None
-    if source.kind == "tool_definition":
-        tool = value["function"]["name"]
-    elif source.kind == "tool_call":
-        tool = value["name"]
-    elif message and message.role == "tool":
-        tool = called.get(message.answers) if message.answers else message.name and message.name.text
+def _piece(source: Source, tool: str | None) -> Piece:
+    value = source.value
     excerpt = value[:EXCERPT] if isinstance(value, str) else tool or ""
     return Piece(str(source.path), source.kind, turn_of(source.path), digest(value), excerpt, tool)
 
@@ -102,7 +99,7 @@ def counted(inspection: Inspection, pieces: list[Piece]) -> tuple[Run, Count]:
             shared = position
     for piece in pieces:
         piece.tokens = by_path.pop(piece.path, 0)
-    tokens = _sequence(inspection, shared)
+    tokens = _sequence(inspection, shared).astype(TOKEN)
     ending = tokens[shared:].tobytes()
     count = Count(inspection.total, tuple(by_kind[kind] for kind in KINDS), shared, ending, losses_in(inspection.notes))
     return Run(pieces, tokens[:shared].tobytes()), count
@@ -117,7 +114,7 @@ def _sequence(inspection: Inspection, shared: int) -> Ids:
             places += [segment.first_token if position < shared else len(inspection.id_array)] * segment.tokens
             symbols += [UNPUBLISHED if url is None else -2 - zlib.crc32(url.encode()) // 4] * segment.tokens
         position += segment.tokens
-    ids = inspection.id_array.astype(TOKEN)
+    ids = inspection.id_array
     return np.insert(ids, places, symbols) if places else ids
 
 

@@ -107,7 +107,7 @@ class Trace:
         if self.kinds[-1, KINDS.index("untraced")] or (prompt := self.render(length)) is None:
             return None
         end = self.characters[last]
-        if prompt.text[end:] not in endings or not self.inspection.prompt.startswith(prompt.text[:end]):
+        if prompt.text[:end] != self.inspection.prompt[:end] or prompt.text[end:] not in endings:
             return None
         segment = self.inspection.segments[last]
         if (

@@ -1,6 +1,7 @@
 """The longest start that a call shares with any earlier call to the same model."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def _parting(one: bytes, other: bytes, start: int) -> int:
     """The offset of the first token that differs, given that none before `start` does."""
     end = min(len(one), len(other))
     if end - start > _SHORT:
-        arrays = (np.frombuffer(data, TOKEN, offset=start) for data in (one, other))
+        arrays: list[Any] = [np.frombuffer(data, TOKEN, offset=start) for data in (one, other)]
         return start + shared_length(*arrays) * TOKEN.itemsize
     difference = int.from_bytes(one[start:end]) ^ int.from_bytes(other[start:end])
     token_bits = 8 * TOKEN.itemsize

@@ -25,12 +25,11 @@ _SPACE = re.compile(r"[\s,]*")
 
 def records_in(value: Any) -> Iterator[Any]:
     """The records of a value that was parsed whole."""
+    inner: list[Any] | None = None
     if isinstance(value, list) and not is_request(value):
         inner = value
     elif isinstance(value, dict) and not HOLDERS.isdisjoint(value) and not is_request(value):
         inner = [field for key, field in value.items() if _holds_records(key, _opener(field))] or None
-    else:
-        inner = None
     if inner is None:
         yield value
     for item in inner or ():

@@ -8,6 +8,7 @@ from inspector.analysis.logs.measuring import Call
 from inspector.analysis.logs.pieces import Piece
 
 _SETTING = ("system", "tool_definition")
+_REPLY = ("assistant", "tool_call")
 _CANDIDATES = 8  # Of the threads that end alike, as many do with "continue".
 
 
@@ -55,7 +56,7 @@ class _OpenEnds:
         previous = next(self.candidates(turns), None)
         if previous is not None:
             self.continued.add(previous)
-        reply = next((piece for piece in reversed(turns) if piece.kind in ("assistant", "tool_call")), None)
+        reply = next((piece for piece in reversed(turns) if piece.kind in _REPLY), None)
         for piece in filter(None, (*turns[-1:], reply)):
             self.by_digest[piece.digest] = (index, *self.by_digest.get(piece.digest, ())[: _CANDIDATES - 1])
         return previous
@@ -64,18 +65,21 @@ class _OpenEnds:
         return [piece for piece in self.ledger.pieces(self.ledger.calls[index]) if piece.kind not in _SETTING]
 
     def candidates(self, turns: list[Piece]) -> Iterator[int]:
+        """Likeliest first. A call that holds no reply continues nothing."""
+        if not any(piece.kind in _REPLY for piece in turns):
+            return
         for piece in reversed(turns):
-            waiting = [other for other in self.by_digest.get(piece.digest, ()) if other not in self.continued]
-            if waiting:
-                scores = [(_likeness(self.turns(other), turns), other) for other in waiting]
-                yield from (other for score, other in sorted(scores, reverse=True) if score >= 0.5)
+            if piece.digest not in self.by_digest:
+                continue
+            waiting = [other for other in self.by_digest[piece.digest] if other not in self.continued]
+            scores = [(_likeness(self.turns(other), turns), other) for other in waiting]
+            yield from (other for score, other in sorted(scores, reverse=True) if score >= 0.5)
 
 
 def _likeness(old: list[Piece], new: list[Piece]) -> float:
     """The share of `old` that `new` has, if `new` goes on from it, or tries it again."""
     before, after = [piece.digest for piece in old], [piece.digest for piece in new]
-    has_replied = any(piece.kind in ("assistant", "tool_call") for piece in new)
-    if not (has_replied and (len(after) > len(before) or before[-1] in after[:-1] or after == before)):
+    if not (len(after) > len(before) or before[-1] in after[:-1] or after == before):
         return 0
     kept = set(after)
     return sum(digest in kept for digest in before) / len(before)

@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from inspector.core.conversation import Rules
-from inspector.core.errors import InspectorError, UncountableModelError
+from inspector.core.errors import InspectorError, LogError, UncountableModelError
 from inspector.models.catalog import (
     DEFAULT_MODEL,
     Entry,
@@ -169,8 +169,15 @@ def explain(error: InspectorError) -> None:
         st.button(f"Count it on {entry.title}", on_click=choose, args=(entry,), type="primary")
         return
     markup.error(error)
+    if isinstance(error, LogError):
+        st.button("Open it in Logs", on_click=_open_in_logs, type="primary")
     if entry in waiting.failures():
         waiting.retry_button([entry])
+
+
+def _open_in_logs() -> None:
+    st.session_state["pasted log"], st.session_state["next page"] = state.visitor().drafts["input"].text, "Logs"
+    choices.put("log source", "From Inspect")
 
 
 def notice() -> None:

@@ -18,8 +18,9 @@ from inspector.core.limits import MAX_NESTING
 class RecordFormat(Protocol):
     """A module whose records each stand alone. `read` gives None for one that is no call to a model."""
 
-    claims: Callable[[Json], bool]
-    read: Callable[[Json], Record | None]
+    def claims(self, value: Json) -> bool: ...
+
+    def read(self, value: Json) -> Record | None: ...
 
 
 FORMATS: list[RecordFormat] = [har, vcr, otel, langfuse, litellm, batch, training, exchange]

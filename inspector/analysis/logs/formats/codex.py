@@ -6,7 +6,7 @@ from inspector.analysis.logs.formats.transcript import Transcript
 from inspector.analysis.logs.records import Bill, Record, digest, first, seconds, tools_called_in
 from inspector.core.conversation import Json
 
-_FIGURES = ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
+_FIGURES = ("cached_input_tokens", "cache_write_input_tokens", "output_tokens")
 _NEVER_SENT = "internal_chat_message_metadata_passthrough", "metadata"
 
 
@@ -94,7 +94,7 @@ class Codex(Transcript):
             {"model": self.model, **system, "input": self.items[:end]} if end else None,
             self.model,
             time,
-            Bill(*map(usage.get, _FIGURES)),
+            Bill(usage["input_tokens"], *map(usage.get, _FIGURES)),
             called=tools_called_in(self.items[end:]),
             identity=digest([running, usage]).hex(),  # A fork's copy has a new time, and no id.
             is_original=not self.ancestors,

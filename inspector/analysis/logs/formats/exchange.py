@@ -3,7 +3,7 @@
 import zlib
 from typing import Any
 
-from inspector.analysis.logs.bodies import request_only
+from inspector.analysis.logs.bodies import COUNTED, request_only
 from inspector.analysis.logs.records import (
     Record,
     amount,
@@ -32,6 +32,8 @@ def claims(value: Json) -> bool:
 
 
 def read(value: Json) -> Record:
+    if value.keys() <= COUNTED and is_request(value):  # The usual record, with nothing beside its request.
+        return record_of(value)
     found = request_in(value) or request_in(value.get("request_body"))
     response = first(value, "response", "response_body")
     if found is None and bill_in(value) is None:
@@ -48,7 +50,7 @@ def record_of(request: Any, response: Any = None, url: str = "") -> Record:
     record = Record(None)
     if request is not None:
         record.body, record.remarks = request_only(request)
-        record.model = first(record.body, "model", "modelId") or model_in(url)
+        record.model = first(record.body, "model", "modelId") or (model_in(url) if url else None)
     if response is None:
         return record
     events = responses_in(response)
