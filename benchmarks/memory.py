@@ -14,7 +14,7 @@ from tests.ui.driver import Tab
 EDIT = """(area, text) => {
   area.value = text
   area.dispatchEvent(new Event("input"))
-  area.dispatchEvent(new Event("blur"))
+  area.dispatchEvent(new Event("focusout", { bubbles: true }))
 }"""
 
 
@@ -28,11 +28,11 @@ def memory():
     with running(STREAMLIT) as server, chromium() as new_page:
         tab = Tab(new_page(), f"{server.url}/?model={entry.id}")
         tab.upload(inputs.text("code", 4_000_000, seed()).encode())
-        tab.page.get_by_text("All are counted").wait_for()
+        tab.page.get_by_text("characters are counted").wait_for()
         tab.settle()
         rows.append([f"{entry.title}, with 4 MB inspected on the page", resident(server)])
         tab.open("Clear", "button")
-        tab.page.get_by_text("All are counted").wait_for(state="detached")
+        tab.page.get_by_text("characters are counted").wait_for(state="detached")
         seen = []
         for _ in range(4):
             for _ in range(250):
@@ -48,9 +48,8 @@ def memory():
             )
             seen.append(resident(server))
         rows.append(["Then after 2,500, 5,000, 7,500 and 10,000 requests", ", ".join(seen)])
-        tab.open("Compare", "link")
-        tab.open("All", "button")
-        tab.page.get_by_text("counts text only").first.wait_for(timeout=300_000)
+        tab.compare(*(entry.id for entry in in_reach()))
+        tab.page.get_by_role("combobox", name="Side by side").wait_for(timeout=300_000)
         tab.settle()
-        rows.append([f"Then with all {len(in_reach())} models in reach loaded by Compare", resident(server)])
+        rows.append([f"Then with all {len(in_reach())} models in reach on Compare", resident(server)])
     return table("Memory of the page's server", ["State", "Resident"], rows)

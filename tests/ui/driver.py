@@ -72,6 +72,20 @@ class Tab:
         expect(self.page.get_by_role("button", name="More ●")).to_be_visible()
         self.page.keyboard.press("Escape")
 
+    def compare(self, *models):
+        """From Inspect. The last model is picked, and the others are put in the kept settings, which is quicker."""
+        self.page.evaluate(
+            """models => {
+              const key = "token-inspector/1/settings"
+              sessionStorage[key] = JSON.stringify({ ...JSON.parse(sessionStorage[key]), compared: models })
+            }""",
+            [*models[:-1]],
+        )
+        self.page.goto(self.page.url.replace("/?", "/compare?"))
+        self.settle()
+        self.select("Models", models[-1])
+        self.page.keyboard.press("Escape")
+
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")
 

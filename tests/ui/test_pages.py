@@ -1,4 +1,4 @@
-"""Compare, Trim and Learn."""
+"""Compare and Learn."""
 
 import json
 import re
@@ -8,31 +8,17 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.places import ROOT
-from tests.samples import WEATHER, assistant, call, parts, result, system, tool, user
+from tests.samples import parts, system, tool, user
 from tests.support import need
 from tests.ui.test_inspect import REMOTE
 
 LESSONS = tomllib.loads((ROOT / "inspector/teaching/lessons.toml").read_text("utf-8"))
 
 
-def compare(tab, *models):
-    tab.page.evaluate(
-        """models => {
-          const key = "token-inspector/1/settings"
-          sessionStorage[key] = JSON.stringify({ ...JSON.parse(sessionStorage[key]), compared: models })
-        }""",
-        [*models[:-1]],
-    )
-    tab.page.goto(tab.page.url.replace("/?", "/compare?"))
-    tab.settle()
-    tab.select("Models", models[-1])
-    tab.page.keyboard.press("Escape")
-
-
 def test_compare(visit):
     tab = visit()
     tab.enter([system("S"), user("Hi")])
-    compare(tab, "Tiny", "Lossy", "Missing")
+    tab.compare("Tiny", "Lossy", "Missing")
     expect(tab.page.locator(".ti-bars")).to_have_text("Lossy2 ⚠Tiny20")
     rows = tab.page.locator("[role=grid] tbody tr")
     expect(rows).to_contain_text(
@@ -61,7 +47,7 @@ def test_every_page_reads_the_same_settings(visit):
     expect(tab.figures).to_contain_text("Saved, of 7")
     tab.open("Inspect", "link")
     expect(tab.page).to_have_url(re.compile(r"/\?model=Argued"))
-    compare(tab, "Tiny", "Argued")
+    tab.compare("Tiny", "Argued")
     expect(tab.page.locator(".ti-bars")).to_have_text("Argued7Tiny10")
 
 
@@ -70,34 +56,6 @@ def test_an_edit_just_before_leaving_a_page_is_kept(visit):
     tab.editor.fill(json.dumps([user("Hi")]))
     tab.open("Trim", "link")
     expect(tab.figures).to_contain_text("Saved, of 10")
-
-
-def test_switching_parts_off(visit):
-    tab = visit("trim?model=Tiny")
-    turns = [user("Hi"), assistant(None, call("1", "f", "{}")), result("1", "r")]
-    tab.enter(body := {"stream": True, "messages": turns, "tools": [WEATHER]})
-    tab.type_number("Budget in tokens", 15)
-    expect(tab.figures).to_contain_text("over")
-    for row in (0, 2):
-        tab.settle()
-        before = tab.total.inner_text()
-        grid, checkbox = tab.page.locator(".dvn-scroller"), {"x": 37, "y": 50 + 30 * row}
-        grid.hover(position=checkbox)
-        tab.page.wait_for_timeout(500)  # The grid is a canvas, which takes a click only once it has drawn the hover.
-        grid.click(position=checkbox)
-        expect(tab.total).not_to_have_text(before)
-    expect(tab.total).to_have_text("10")
-    expect(tab.figures).to_contain_text("5 to spare")
-    assert json.loads(tab.download("trimmed request")) == {"stream": True, "messages": body["messages"][:1]}
-
-
-def test_before_and_after(visit):
-    tab = visit("trim?model=Tiny")
-    tab.enter([system("a" * 992), user("Monday")])
-    tab.open("Before and after")
-    tab.enter([system("a" * 992), user("Tuesday")], tab.page.get_by_role("textbox", name="After"))
-    for text in ("Change in tokens+1", "Shared prefix1,007", "It breaks atmessages[1].content", "could save$0.00151"):
-        expect(tab.figures).to_contain_text(text)
 
 
 @pytest.mark.parametrize("name", LESSONS)

@@ -108,7 +108,8 @@ def _switches(subject: Subject, parts: list[Unit]) -> None:
         ticks = {parts[int(row)].id: cells["Keep"] for row, cells in st.session_state[key]["edited_rows"].items()}
         choices.put(OFF, [part.id for part in parts if not ticks.get(part.id, part.id not in off)])
 
-    options: dict[str, Any] = {"hide_index": True, "height": 330, "row_height": 30, "on_change": keep}
+    height = 330 if len(rows) > 9 else "content"
+    options: dict[str, Any] = {"hide_index": True, "height": height, "row_height": 30, "on_change": keep}
     widths = {"Keep": st.column_config.CheckboxColumn(width=74, pinned=True)}
     st.data_editor(rows, key=key, disabled=["Part", "Kind", "Own tokens", "Text"], column_config=widths, **options)
 
