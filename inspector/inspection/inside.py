@@ -59,24 +59,26 @@ def shares(pieces: list[Piece], kind: str = "tool_definition") -> list[tuple[str
 
 
 def _fields(span: Span, prompt: str) -> Iterator[Range]:
-    """A span is one field, or a whole object that the format wrote as JSON, which is then read for its fields."""
+    """A span is one field, or a whole object that the format wrote as JSON, which is then read for its fields.
+
+    A field has its key and its quotes, since they go when it goes.
+    """
     start, end, label = span
     if not prompt.startswith(("{", "["), start) or _is_text(label):
-        yield start, end, label[1:]
+        yield start, end, tuple(key for key in label[1:] if key is not KEY)
         return
     keys = [*label[1:]]
     depths: list[int] = []
     for piece in _JSON_PIECE.finditer(prompt, start, end):
         if piece["key"] and depths:
             keys[depths[-1] :] = [piece["key"][1:-1]]
-            yield *piece.span(), (*keys, KEY)
+            yield *piece.span(), tuple(keys)
         elif piece[0] in "{[":
             depths.append(len(keys))
         elif piece[0] in "}]":
             del keys[depths.pop() if depths else 0 :]
         else:
-            quotes = piece[0][0] in "\"'"
-            yield piece.start() + quotes, piece.end() - quotes, tuple(keys)
+            yield *piece.span(), tuple(keys)
 
 
 def _is_text(label: Label) -> bool:
@@ -111,9 +113,9 @@ def _classified(kind: str, keys: Keys) -> tuple[str | None, str]:
     if kind == "tool_call":
         name = keys[1] if len(keys) > 1 and keys[0] == "arguments" else None
         return name, ARGUMENT if keys[:1] == ("arguments",) else MARKUP
-    if len(keys) < 3 or keys[0] != "parameters" or keys[1] not in ("properties", "$defs") or keys[2] is KEY:
+    if len(keys) < 3 or keys[0] != "parameters" or keys[1] not in ("properties", "$defs"):
         return None, MARKUP
     *_, holder, last = keys
     if last == "description" and holder != "properties":
         return keys[2], PARAMETER_DESCRIPTION
-    return keys[2], ENUM if "enum" in keys[3:] and last is not KEY else SCHEMA
+    return keys[2], ENUM if "enum" in keys[3:] else SCHEMA

@@ -29,12 +29,12 @@ def place_of(value: Any, body: Json, within: JsonPath) -> JsonPath | None:
     return None
 
 
-def applied(body: Json, edits: Iterable[Edit], turns: str | None = None) -> Json:
-    """A removal also takes whatever it leaves hollow but `turns`, since APIs refuse an empty `tools` or `content`."""
-    return dict(_applied(body, [(edit.path.steps, edit) for edit in edits], turns)[0])
+def applied(body: Json, edits: Iterable[Edit]) -> Json:
+    """A removal also takes whatever it leaves hollow, since APIs refuse an empty `tools` or `content`."""
+    return dict(_applied(body, [(edit.path.steps, edit) for edit in edits])[0])
 
 
-def _applied(value: Any, edits: list[tuple[tuple[Step, ...], Edit]], turns: str | None = None) -> tuple[Any, bool]:
+def _applied(value: Any, edits: list[tuple[tuple[Step, ...], Edit]]) -> tuple[Any, bool]:
     """The new value, and whether to keep it."""
     inner: dict[Step, list[tuple[tuple[Step, ...], Edit]]] = {}
     own = []
@@ -48,7 +48,7 @@ def _applied(value: Any, edits: list[tuple[tuple[Step, ...], Edit]], turns: str 
     is_hollow = False
     if inner:
         results = {step: _applied(value[step], below) for step, below in inner.items()}
-        gone = {step for step, (_, is_kept) in results.items() if not is_kept and step != turns}
+        gone = {step for step, (_, is_kept) in results.items() if not is_kept}
         items = value.items() if isinstance(value, dict) else enumerate(value)
         kept = {step: results[step][0] if step in results else item for step, item in items if step not in gone}
         is_hollow = bool(gone) if isinstance(value, dict) else not kept

@@ -47,7 +47,10 @@ class WireFormat:
     @classmethod
     def edited(cls, body: Json, edits: Iterable[Edit], gone: Collection[str] = ()) -> Json:
         """A copy of `body` with the `edits`, which its API still takes. `gone` names the tools that they remove."""
-        edited = applied(body, edits, cls.turns)
+        edited = applied(body, edits)
+        if cls.turns in body and cls.turns not in edited:
+            what = "tools" if cls.turns == "tools" else "messages"
+            raise InputError(f"No {what} are left to count: a request needs `{cls.turns}`. Keep one.")
         if gone:
             cls.forget_tools(edited, gone)
         cls.mend(edited, body)

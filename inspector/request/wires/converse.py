@@ -71,7 +71,8 @@ class BedrockConverse(WireFormat):
             self.conversation.settings["tool_choice"] = {"type": "function", "function": choice["tool"]}
 
     def read_part(self, message: Message, block: Any, path: JsonPath) -> None:
-        key = next((key for key in _BLOCKS if key in expect(block, path, dict)), next(iter(block), "cachePoint"))
+        expect(block, path, dict)
+        key = next((key for key in _BLOCKS if key in block), next(iter(block), "cachePoint"))
         if key == "text":
             return message.parts.append(self.read_text(block, key, path))
         if key == "json":
