@@ -16,6 +16,8 @@ import PIL.Image
 import pytest
 from tokenizers import Tokenizer, decoders, models
 
+from inspector.analysis.subject import Subject
+from inspector.analysis.units import units
 from inspector.core.errors import ModelUnavailableError
 from inspector.counting import encode
 from inspector.formats.jinja.format import JinjaFormat
@@ -105,6 +107,13 @@ def _with_template(source, model):
 def through(template, body, model="Tiny", wire=None):
     """Inspect a body with any template, on that model's vocabulary."""
     return explain(encode(read(body, wire), _with_template(template, model)))
+
+
+def without(body, *kinds):
+    """The request less its units of those kinds."""
+    subject = Subject.of(body, "Tiny", None, None, None)
+    edits = [edit for unit in units(subject.conversation) if unit.kind in kinds for edit in unit.edits]
+    return subject.edited(edits).value
 
 
 def texts(inspection):

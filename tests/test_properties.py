@@ -6,8 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from inspector import InspectorError, count, inspect
-from inspector.analysis.trimming import units, without
+from inspector import InspectorError, advise, count, inspect, trim
 from inspector.core.conversation import Conversation
 from inspector.inspection.export import to_json
 from inspector.request.paste import read_paste
@@ -63,8 +62,9 @@ def test_a_mutated_paste_is_read_or_refused():
         try:
             paste = read_paste(text)
             content = paste.read()
-            if isinstance(content, Conversation):
-                without(paste.value, units(content)[::2])
+            if isinstance(content, Conversation) and seed % 10 == 0:
+                advise(paste, "Tiny")
+                trim(paste, "Tiny", 40)
             outcomes.add(paste.wire)
         except InspectorError:
             outcomes.add("refused")

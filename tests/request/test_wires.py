@@ -9,7 +9,6 @@ import pytest
 from openai.types.chat import ChatCompletionMessage
 
 from inspector import count, inspect
-from inspector.analysis.trimming import units, without
 from inspector.core.errors import InputError
 from inspector.core.notes import grouped
 from inspector.request.recognise import read
@@ -27,6 +26,7 @@ from tests.support import (
     shared,
     texts,
     through,
+    without,
 )
 
 PNG = base64.b64encode(png_header(56, 56)).decode()
@@ -176,7 +176,7 @@ def test_the_same_conversation(name, model):
 @pytest.mark.parametrize("name", BODIES)
 def test_each_format_can_lose_a_call_and_its_tools(name):
     body = BODIES[name][0]
-    trimmed = without(body, [unit for unit in units(read(body)) if unit.kind in ("tool", "call and result")])
+    trimmed = without(body, "tool", "call and result")
     assert inspect(trimmed, "Tiny", wire=read(body).reading.wire).prompt == "<s>system:S</s><s>user:Q</s><s>"
 
 
@@ -333,3 +333,8 @@ def test_like_notes_are_shown_once_with_their_number():
     assert line.endswith(
         "content[2] and 2 more: a block of type `note` is not counted (5 times, 10 tokens of text in all)"
     )
+
+
+def test_a_converse_block_that_is_no_object_is_named():
+    with pytest.raises(InputError, match=r"content\[1\]: expected an object"):
+        read({"messages": [user([{"text": "Q"}, 1])]})
