@@ -10,9 +10,10 @@ from benchmarks.library import requests, text
 from benchmarks.memory import memory
 from benchmarks.page import page
 from benchmarks.services import command_line, http
+from benchmarks.trimming import trimming
 from tests.places import ROOT
 
-SECTIONS = {run.__name__: run for run in (bills, requests, text, http, command_line, page, memory, growth)}
+SECTIONS = {run.__name__: run for run in (bills, requests, trimming, text, http, command_line, page, memory, growth)}
 DOC = ROOT / "docs" / "performance.md"
 
 parser = argparse.ArgumentParser(prog="tools/run.py bench", description=__doc__)
