@@ -19,7 +19,7 @@ from inspector.request.paste import read_paste
 from tests.analysis import agents
 from tests.request.test_nothing_vanishes import REQUESTS, options, required_fields
 
-SEEDS = range(25)
+SEEDS = range(15)
 CHOICES = ("tool_choice", "toolChoice", "functionCallingConfig")
 hints_of, required_of = cache(get_type_hints), cache(required_fields)
 

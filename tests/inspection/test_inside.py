@@ -9,7 +9,7 @@ from inspector import inspect
 from inspector.inspection.export import to_json
 from inspector.inspection.inside import inside, shares
 from tests.samples import assistant, call, result, tool, user
-from tests.support import GLM, HOSTED, need, shared
+from tests.support import DEEPSEEK, GLM, NEMOTRON, need, shared
 
 BODY = {
     "messages": [user("Go"), assistant(None, call("1", "f", '{"unit": "°C", "n": [1]}')), result("1", "ok")],
@@ -28,7 +28,7 @@ def test_a_field_has_its_key_and_its_value():
     assert named == {"tool_definition", "tool_call", "tool_result"}
 
 
-@pytest.mark.parametrize("model", HOSTED)
+@pytest.mark.parametrize("model", [GLM, NEMOTRON, DEEPSEEK])
 def test_the_pieces_add_up(model):
     need(model)
     inspection, left = inspect(BODY, model), Counter()
