@@ -14,7 +14,9 @@ from benchmarks.services import command_line, http
 from benchmarks.trimming import trimming
 from tests.places import ROOT
 
-SECTIONS = {run.__name__: run for run in (bills, requests, trimming, text, http, command_line, page, logs, memory, growth)}
+SECTIONS = {
+    run.__name__: run for run in (bills, requests, trimming, text, http, command_line, page, logs, memory, growth)
+}
 DOC = ROOT / "docs" / "performance.md"
 
 parser = argparse.ArgumentParser(prog="tools/run.py bench", description=__doc__)

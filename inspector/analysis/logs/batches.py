@@ -106,8 +106,11 @@ def _calls_in(transcript: Transcript, items: Iterable[Item]) -> Iterator[Item]:
         try:
             if isinstance(source, InputError):
                 raise source
+            if not (isinstance(entry := parsed(source), dict) and "type" in entry):  # Logs were joined end to end.
+                yield Item(line, source)
+                continue
             with any_shape():
-                record = transcript.add(parsed(source), line)
+                record = transcript.add(entry, line)
             if record:
                 yield Item(line, record)
         except InputError as error:
@@ -124,12 +127,7 @@ def records_of(content: Any) -> list[Record | InputError]:
     except InputError as error:
         return [_in_wrapping(content) or InputError(_explained(error))]
     found: list[Record | InputError] = []
-    try:
-        with any_shape():
-            values = [*splitting.records_in(value)]
-    except InputError as error:
-        return [error]
-    for inner in values:
+    for inner in splitting.records_in(value):
         try:
             with any_shape():
                 record = read_record(inner)

@@ -18,7 +18,9 @@ from inspector.request import binary
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".har", ".yaml", ".yml", ".log")
 MAX_EXPANSION = 500  # Of gzip. Logs shrink 5 to 50 times, and one byte repeated shrinks 1,000 times.
+MAX_UNPACKED_UPLOAD = 2**30
 _ALWAYS_UNPACKED = 8 * 2**20
+_BESIDE_TRANSCRIPTS = (".meta.json", "sessions-index.json")  # Claude Code's own indexes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,8 @@ def _files_at(given: Source) -> list[LogFile]:
 
 def _files_under(folder: Path) -> list[LogFile]:
     named = (path for path in folder.rglob("*") if path.name.lower().removesuffix(".gz").endswith(SUFFIXES))
-    if files := [LogFile(str(path), path) for path in sorted(named) if path.is_file()]:
+    kept = (path for path in sorted(named) if path.is_file() and not path.name.endswith(_BESIDE_TRANSCRIPTS))
+    if files := [LogFile(str(path), path) for path in kept]:
         return files
     raise InputError(f"{folder} holds no file that ends in {', '.join(SUFFIXES)}, or in one of those and .gz")
 
@@ -112,4 +115,6 @@ class _Unpacking(gzip.GzipFile):
         packed: Any = self.fileobj
         if self.tell() > max(_ALWAYS_UNPACKED, MAX_EXPANSION * packed.tell()):
             raise TooLargeError(f"It unpacks to over {MAX_EXPANSION} times its size. Unpack it first.")
+        if isinstance(packed, io.BytesIO) and self.tell() > MAX_UNPACKED_UPLOAD:
+            raise TooLargeError("An upload may unpack to 1 GiB. Use `token-inspector log` for a larger one.")
         return data

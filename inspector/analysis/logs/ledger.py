@@ -4,7 +4,7 @@ import os
 import tempfile
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import lru_cache
 from typing import Self
@@ -23,12 +23,14 @@ Progress = Callable[[float, int], object]  # Is given the share that is done, an
 
 _MEASURED, _RUN = msgspec.msgpack.Decoder(Measured), msgspec.msgpack.Decoder(Run)
 _IN_MEMORY, _SMALL_RUN = 32 * 2**20, 4096  # Bytes.
-_NO_REQUEST = "a batch's result has no request among the files, so nothing is counted"
+_NO_REQUEST = "the log has no request for the response, so nothing is counted"
+_CALLS_BETWEEN_REPORTS = 20_000
 
 
 class Ledger:
-    def __init__(self, files: list[LogFile]) -> None:
+    def __init__(self, files: list[LogFile], progress: Progress | None) -> None:
         self.files = files
+        self.progress = progress or (lambda share, calls: None)
         self.calls: list[Call] = []
         self.problems: list[Problem] = []
         self.approximate: set[str] = set()
@@ -46,14 +48,20 @@ class Ledger:
         self._large_run.cache_clear()
         self.calls = []
 
-    def read(self, entry: Entry | None, jobs: int | None, scheduler: str | None, progress: Progress | None) -> None:
+    def read(self, entry: Entry | None, jobs: int | None, scheduler: str | None) -> None:
         size = sum(file.size for file in self.files)
         with closing(measured(batches_of(self.files), entry, size, jobs, scheduler)) as results:
             for batch, packed in results:
                 self._add(_MEASURED.decode(packed), self.files[batch.file].name)
-                if progress:
-                    progress(min(1, batch.done / (size or 1)), len(self.calls))
+                self.progress(min(1, batch.done / (size or 1)), len(self.calls))
         self.calls = self._once(_by_time(self._joined()))
+
+    def numbered(self) -> Iterator[tuple[int, Call]]:
+        """For a long pass over the calls, which can then be stopped too."""
+        for index, call in enumerate(self.calls):
+            if index and not index % _CALLS_BETWEEN_REPORTS:
+                self.progress(1, len(self.calls))
+            yield index, call
 
     def run(self, number: int) -> Run:
         is_small = self._offsets[number + 1] - self._offsets[number] < _SMALL_RUN
@@ -82,25 +90,35 @@ class Ledger:
         return _RUN.decode(self._runs.read(self._offsets[number + 1] - self._offsets[number]))
 
     def _joined(self) -> list[Call]:
-        """A batch's result goes to a request with its id: one in the same folder if it can, since ids recur."""
-        requests: defaultdict[str, deque[Call]] = defaultdict(deque)
-        folders = [os.path.dirname(file.name) for file in self.files]
+        """Give each response that stands apart to its request."""
+        requests: defaultdict[str | None, deque[Call]] = defaultdict(deque)
         for call in self.calls:
             if call.batch_id and call.has_request and not call.bill:
                 requests[call.batch_id].append(call)
-        kept = []
+        kept: list[Call] = []
         for call in self.calls:
-            if not call.batch_id or call.has_request:
+            if call.has_request:
                 kept.append(call)
-            elif call.bill and (waiting := requests.get(call.batch_id)):
-                request = next((each for each in waiting if folders[each.file] == folders[call.file]), waiting[0])
-                waiting.remove(request)
-                request.bill, request.cost, request.time = call.bill, call.cost, call.time
+            elif request := self._request_of(call, requests.get(call.batch_id), kept[-1] if kept else None):
+                request.bill, request.cost, request.time = call.bill, call.cost, request.time or call.time
                 request.called, request.remarks = call.called, request.remarks + call.remarks
-            elif call.bill:
+            elif call.bill or not call.batch_id:
                 call.remarks += (_NO_REQUEST,)
                 kept.append(call)
         return kept
+
+    def _request_of(self, response: Call, waiting: deque[Call] | None, last: Call | None) -> Call | None:
+        """Batches use the same ids again, so one in the same folder comes first."""
+        if waiting and response.bill:
+            request = next((each for each in waiting if self._folder(each) == self._folder(response)), waiting[0])
+            waiting.remove(request)
+            return request
+        if response.answers_last and last and last.has_request and not last.bill:
+            return last if last.file == response.file and response.item - last.item <= 1 else None
+        return None
+
+    def _folder(self, call: Call) -> str:
+        return os.path.dirname(self.files[call.file].name)
 
     def _once(self, calls: list[Call]) -> list[Call]:
         """A resumed or forked transcript repeats calls of another. The first stays, with the fullest usage."""

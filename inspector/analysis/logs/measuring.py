@@ -15,7 +15,7 @@ from inspector.analysis.logs.prefixes import Longest, Trace, ending_of
 from inspector.analysis.logs.records import Bill, Record, spelled
 from inspector.core.conversation import Conversation, Json
 from inspector.core.display import printable, visible
-from inspector.core.errors import InputError, ModelUnavailableError
+from inspector.core.errors import InputError, ModelUnavailableError, RunawayTemplateError
 from inspector.counting import encode
 from inspector.inspection.result import explain
 from inspector.models.catalog import Entry, known, why_uncountable
@@ -41,6 +41,7 @@ class Call(Struct, array_like=True, gc=False):
     identity: str | None
     is_original: bool
     batch_id: str | None
+    answers_last: bool
     thread: str | None
     is_training: bool
     remarks: tuple[str, ...]
@@ -76,6 +77,7 @@ class _Measurer:
         self.model_for = lru_cache(maxsize=None)(self._model_for)
         self.longest: dict[Hashable, tuple[int, Longest]] = {}
         self.moulds: dict[Hashable, Mould | None] = {}
+        self.runaways: dict[Model | None, str] = {}
         self.endings: dict[Model, set[str]] = {}
 
     def measure(self, batch: Batch) -> Measured:
@@ -100,8 +102,6 @@ class _Measurer:
 
     def fill(self, call: Call, body: Json | None) -> None:
         if body is None:
-            if not call.batch_id:  # Its request may be in another file.
-                call.remarks += ("the log has no request for the usage, so nothing is counted",)
             return
         found = self.model_for(None if self.entry else call.model)
         model = found if isinstance(found, Model) else None
@@ -109,7 +109,9 @@ class _Measurer:
             call.remarks += (found,)
         try:
             call.run, call.pieces, call.count = self.find(body, model)
-        except InputError:
+        except InputError as error:
+            if model and isinstance(error, RunawayTemplateError):  # Each further try would take as long.
+                self.runaways[model] = str(error)
             if model:  # A conversation that the format refuses still has its place in a thread.
                 call.run, call.pieces, _ = self.find(body, None)
             raise
@@ -130,6 +132,8 @@ class _Measurer:
 
     def find(self, body: Json, model: Model | None) -> _Found:
         """By a short cut if one holds, and otherwise the plain way."""
+        if model in self.runaways:
+            raise InputError(self.runaways[model])
         if (key := turns_key(body)) is None or not (turns := body[key]):
             return self.inspect(body, model)
         try:
@@ -183,9 +187,23 @@ class _Measurer:
 
 def _call(record: Record, file: int, line: int, item: int, nth: int) -> Call:
     return Call(
-        *(file, line, item, nth, _name(record.model), record.time, record.bill, record.cost),
-        *(tuple(map(visible, record.called)), _name(record.identity), record.is_original, _name(record.batch_id)),
-        *(_name(record.thread), record.is_training, record.remarks, record.body is not None),
+        file,
+        line,
+        item,
+        nth,
+        model=_name(record.model),
+        time=record.time,
+        bill=record.bill,
+        cost=record.cost,
+        called=tuple(map(visible, record.called)),
+        identity=_name(record.identity),
+        is_original=record.is_original,
+        batch_id=_name(record.batch_id),
+        answers_last=record.answers_last,
+        thread=_name(record.thread),
+        is_training=record.is_training,
+        remarks=record.remarks,
+        has_request=record.body is not None,
     )
 
 

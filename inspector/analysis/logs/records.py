@@ -43,6 +43,7 @@ class Record(Struct):
     identity: str | None = None  # Records that share one are the same call,
     is_original: bool = False  # but for those that are known to be no copy.
     batch_id: str | None = None  # Joins a batch's request to its result.
+    answers_last: bool = False  # It is a bare response, to the request in the record before it.
     thread: str | None = None  # A transcript says which. Other calls are linked by their content.
     is_training: bool = False
     remarks: tuple[str, ...] = ()  # What the log holds for this call that is not counted.

@@ -97,9 +97,9 @@ class Report:
     ) -> Workload:
         """The same calls in another model's own format, at its prices. One that cannot be had gives its `error`."""
         entry = resolve(model)
-        with Ledger(self._places.files) as ledger:
+        with Ledger(self._places.files, progress) as ledger:
             try:
-                ledger.read(entry, jobs, scheduler, progress)
+                ledger.read(entry, jobs, scheduler)
             except InspectorError as error:
                 return Workload(entry.id, error=str(error))
             return workload_of(ledger, entry)
@@ -129,8 +129,8 @@ def report(
         InspectorError: A path or the model cannot be had. A record that cannot be read goes to `errors` instead.
     """
     entry = None if model is None else resolve(model)
-    with Ledger(find_files(paths)) as ledger:
-        ledger.read(entry, jobs, scheduler, progress)
+    with Ledger(find_files(paths), progress) as ledger:
+        ledger.read(entry, jobs, scheduler)
         return _report_of(ledger, entry)
 
 
@@ -192,9 +192,10 @@ def _notes(ledger: Ledger, costs: list[Cost]) -> Iterator[str]:
         yield f"The billed figures leave out {several(len(calls) - len(billed), 'call')} with no usage."
     if unpriced := billed.count(None):
         yield f"The cost leaves out {several(unpriced, 'call')} with no known price."
+    noun = "row" if all(call.is_training for call in calls) else "call"
     remarks = Counter(remark for call in calls for remark in call.remarks)
     remarks.update(loss.gist for call in calls if call.count for loss in call.count.losses)
     for remark, times in remarks.most_common(_MOST_REMARKS):
-        yield f"In {several(times, 'call')}: {remark.rstrip('.')}."
+        yield f"In {several(times, noun)}: {remark.rstrip('.')}."
     if len(remarks) > _MOST_REMARKS:
         yield f"There are {len(remarks) - _MOST_REMARKS:,} rarer notes. Each call's `lost` names what it leaves out."

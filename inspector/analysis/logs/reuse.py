@@ -1,6 +1,6 @@
 """The longest start that a call shares with any earlier call to the same model."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from inspector.analysis.logs.ledger import Ledger
 from inspector.analysis.logs.measuring import Call
 from inspector.analysis.logs.pieces import TOKEN
+from inspector.models.catalog import known
 from inspector.vocabulary.vocabulary import shared_length
 
 _SHORT = 2048  # Bytes. Python's integers compare so few faster than NumPy can start.
@@ -18,13 +19,14 @@ def reusable_tokens(ledger: Ledger) -> list[int | None]:
     roots: dict[tuple[str | None, str | None], int] = {}
     branches: dict[tuple[int, int, bytes], int] = {}
     tokens_of = lru_cache(maxsize=256)(lambda index: ledger.tokens(ledger.calls[index]))
+    same_model = cache(_same_model)
     found: list[int | None] = []
-    for index, call in enumerate(ledger.calls):
+    for index, call in ledger.numbered():
         if call.count is None or call.is_training:
             found.append(None)
             continue
         own, shared = tokens_of(index), 0
-        other = roots.setdefault((call.model and call.model.lower(), call.counted_on), index)
+        other = roots.setdefault((same_model(call.model), call.counted_on), index)
         while other != index:
             shared = _known_start(call, ledger.calls[other], own) or _parting(own, tokens_of(other), shared)
             if shared == len(own):
@@ -32,6 +34,10 @@ def reusable_tokens(ledger: Ledger) -> list[int | None]:
             other = branches.setdefault((other, shared, own[shared : shared + TOKEN.itemsize]), index)
         found.append(shared // TOKEN.itemsize)
     return found
+
+
+def _same_model(name: str | None) -> str | None:
+    return entry.id if (entry := known(name)) else name
 
 
 def _known_start(call: Call, other: Call, own: bytes) -> int | None:

@@ -51,7 +51,7 @@ class Spending:
         self._smallest_item = 1
         runs: defaultdict[int, list[int]] = defaultdict(list)
         rates = [self._rate(call, cost) for call, cost in zip(ledger.calls, costs, strict=True)]
-        for index, call in enumerate(ledger.calls):
+        for index, call in ledger.numbered():
             if call.count and call.run is not None:
                 runs[call.run].append(index)
                 self._add_overhead(call, rates[index])

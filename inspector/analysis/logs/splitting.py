@@ -23,17 +23,24 @@ _BLOCK = 2**20
 _SPACE = re.compile(r"[\s,]*")
 
 
-def records_in(value: Any) -> Iterator[Any]:
+def records_in(value: Any, depth: int = 0) -> Iterator[Any]:
     """The records of a value that was parsed whole."""
-    inner: list[Any] | None = None
-    if isinstance(value, list) and not is_request(value):
-        inner = value
-    elif isinstance(value, dict) and not HOLDERS.isdisjoint(value) and not is_request(value):
-        inner = [field for key, field in value.items() if _holds_records(key, _opener(field))] or None
-    if inner is None:
+    is_list = isinstance(value, list)
+    fields = value if isinstance(value, dict) and not HOLDERS.isdisjoint(value) else {}
+    inner = value if is_list else [field for key, field in fields.items() if _holds_records(key, _opener(field))]
+    if (is_list or inner) and depth < MAX_NESTING and not _is_request(value):
+        for item in inner:
+            yield from records_in(item, depth + 1)
+    else:
         yield value
-    for item in inner or ():
-        yield from records_in(item)
+
+
+def _is_request(value: Any) -> bool:
+    """One that is too odd to tell is left for its reader to refuse."""
+    try:
+        return is_request(value)
+    except (TypeError, RecursionError):
+        return True
 
 
 def _opener(value: Any) -> str:
@@ -108,7 +115,7 @@ class _Document:
                 yield from self.walk(depth + 1)  # OpenTelemetry nests its arrays.
                 continue
             start, (value, source) = self.line, self.value()
-            if turns or (depth == 0 and is_request([value])):
+            if turns or (depth == 0 and _is_request([value])):
                 turns.append(source)
             else:
                 yield start, source

@@ -29,7 +29,7 @@ def links_of(ledger: Ledger) -> Iterator[Link]:
     last_of: dict[str, int] = {}  # By a transcript's own name for the thread.
     open_ends = _OpenEnds(ledger)
     started = 0
-    for index, call in enumerate(ledger.calls):
+    for index, call in ledger.numbered():
         previous = None
         if call.thread:
             previous, last_of[call.thread] = last_of.get(call.thread), index

@@ -57,6 +57,7 @@ CASSETTE = {
 WITH_ONE_CALL = {
     "beside": [{"request": BODY | {"api_key": "sk-secret", "x-token": "sk-secret"}, "response": OPENAI}],
     "inline": [BODY | OPENAI | {"extra_headers": SECRET}],
+    "on the next line": [BODY, OPENAI],
     "array": json.dumps([{"request": BODY, "response": OPENAI}], indent=2),
     "har": json.dumps(har(json.dumps(BODY), "a=1", '{"event": 1}', text=json.dumps(OPENAI)), indent=1),
     "har in base64": [

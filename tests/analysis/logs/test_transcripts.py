@@ -181,3 +181,15 @@ def test_a_real_run_of_pi():
 def test_every_type_of_record_is_read(file, bill):
     result = report_of(shared(f"samples/transcripts/{file}.jsonl"), "Tiny")
     assert (result.errors, billed(result)) == ([], [bill])
+
+
+def test_claude_codes_streamed_output():
+    def streamed(entry):
+        return {key: entry[key] for key in ("type", "uuid", "message")} | {
+            "session_id": "s",
+            "parent_tool_use_id": None,
+        }
+
+    summed = {"type": "result", "session_id": "s", "usage": {"input_tokens": 20, "output_tokens": 51}}
+    result = report_of([*(streamed(CLAUDE[index]) for index in (1, 2, 3, 4, 7, 9)), summed, {"text": "A row"}], "Tiny")
+    assert column(result, "billed_output") == [None, 50, 1] and said(result, 2) == "go ls cat LS CAT"

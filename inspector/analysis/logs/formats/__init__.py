@@ -1,6 +1,6 @@
 """The log formats. Of those that claim a record, the first reads it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 

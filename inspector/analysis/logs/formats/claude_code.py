@@ -9,6 +9,7 @@ from inspector.analysis.logs.records import Record, amount, bill_in, first, seco
 from inspector.core.conversation import Json
 
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "permission-mode")
+_IDS = ("sessionId", "session_id", "leafUuid", "messageId")
 _ATTACHED = "Claude Code's attachments are not counted, since the log lacks the words that they were sent in"
 
 
@@ -38,15 +39,21 @@ class ClaudeCode(Transcript):
         self.turns: dict[str, _Turn | None] = {}  # By entry. One that holds no message stands for its parent's.
         self.threads: dict[str, str] = {}  # By entry.
         self.replies: dict[str, _Reply] = {}  # By the message's id.
+        self.lasts: dict[tuple[str | None, str | None], str] = {}
         self.remarks: tuple[str, ...] = ()
 
     @staticmethod
     def claims(entry: Json) -> bool:
-        is_in_session = "sessionId" in entry and entry.get("type") in ("user", "assistant") and "message" in entry
-        return "parentUuid" in entry or is_in_session or entry.get("type") in _BOOKKEEPING
+        is_message = entry.get("type") in ("user", "assistant") and "message" in entry
+        return "parentUuid" in entry or (
+            (is_message or entry.get("type") in _BOOKKEEPING) and bool(first(entry, *_IDS))
+        )
 
     def add(self, entry: Json, line: int) -> None:
-        name, parent = entry.get("uuid") or f"line {line}", entry.get("parentUuid") or ""
+        name = entry.get("uuid") or f"line {line}"
+        if "parent_tool_use_id" in entry and "parentUuid" not in entry:
+            entry = self.linked(entry, name)
+        parent = entry.get("parentUuid") or ""
         if name in self.turns and "message" in entry and entry.get("type") == "user":  # History is sometimes repeated.
             return
         turn = self.turns[name] = self.turns.get(parent)  # After a compaction there is no parent, so all starts anew.
@@ -57,6 +64,12 @@ class ClaudeCode(Transcript):
             self.turns[name] = _after_user(turn, entry["message"]["content"])
         elif entry.get("type") == "assistant" and entry["message"].get("model") != "<synthetic>":
             self.turns[name] = self.reply(entry, line, turn, thread)
+
+    def linked(self, entry: Json, name: str) -> Json:
+        """The output of `claude --output-format stream-json` is in order, and names no parents."""
+        session, agent = entry.get("session_id"), entry["parent_tool_use_id"]
+        parent, self.lasts[session, agent] = self.lasts.get((session, agent)), name
+        return entry | {"parentUuid": parent, "sessionId": session, "isSidechain": bool(agent), "agentId": agent}
 
     def thread_of(self, entry: Json, name: str) -> str:
         """Each sub-agent has its own."""

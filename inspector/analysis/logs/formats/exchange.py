@@ -39,7 +39,7 @@ def read(value: Json) -> Record:
     if found is None and bill_in(value) is None:
         raise InputError("No request was found in this record")
     record = record_of(found and found.value, value if response is None and "usage" in value else response)
-    record.bill = record.bill or bill_in(value)
+    record.bill, record.answers_last = record.bill or bill_in(value), found is None
     record.model = record.model or first(value, "model") or (found and model_in(found.url))
     record.time = seconds(first(value, *_TIMES)) or record.time
     record.cost = amount(first(value, "cost", "response_cost")) or record.cost
