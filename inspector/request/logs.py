@@ -18,12 +18,8 @@ def log_error(what: str) -> InputError:
     return LogError(f"{problem} `token-inspector log` and the Logs page report on all of them.")
 
 
-def is_cassette(text: str) -> bool:
-    return bool(_CASSETTE.match(text))
-
-
 def refuse_cassette(text: str) -> None:
-    if is_cassette(text):
+    if _CASSETTE.match(text):
         raise log_error("a VCR cassette")
 
 

@@ -56,7 +56,8 @@ def _figures(response: Any, depth: int = 0) -> dict[str, int]:
         return next(filter(None, (_figures(response.get(key), depth + 1) for key in _HOLDERS)), {})
     details = usage.get("prompt_tokens_details") or usage.get("input_tokens_details") or usage.get("cache_creation")
     fields: Json = usage | (details if isinstance(details, dict) else {})
-    return {key: value for key, value in fields.items() if type(value) is int and value >= 0}
+    numbers = {key: value for key, value in fields.items() if type(value) in (int, float) and 0 <= value < 1e18}
+    return {key: int(value) for key, value in numbers.items() if value == int(value)}  # Some exports write 12.0.
 
 
 def _first(usage: dict[str, int], keys: tuple[str, ...]) -> int | None:

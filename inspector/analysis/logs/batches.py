@@ -13,7 +13,6 @@ from inspector.analysis.logs.formats.exchange import record_of
 from inspector.analysis.logs.formats.transcript import Transcript
 from inspector.analysis.logs.records import Bill, Record, parsed
 from inspector.core.errors import InputError, PlacedError
-from inspector.request.logs import is_cassette
 from inspector.request.paste import read_paste
 
 BATCH_CHARACTERS = 32 * 2**20
@@ -73,7 +72,7 @@ def items_of(file: LogFile) -> Iterator[tuple[Item, int]]:
 def _split(text: IO[str]) -> Iterator[Item]:
     start = text.read(65536)
     text.seek(0)
-    if is_cassette(start.lstrip()):
+    if cassettes.START.search(start):
         return map(Item._make, cassettes.interactions(text))
     if start.strip() and "{" not in start and "".join(start.split()) != "[]":
         raise PlacedError("This is no log that we read: it holds no JSON, and is no VCR cassette")

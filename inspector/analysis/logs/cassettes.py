@@ -1,5 +1,6 @@
 """A YAML cassette, one interaction at a time."""
 
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -9,6 +10,7 @@ from inspector.analysis.logs.splitting import HOLDERS, MAX_RECORD, TOO_LARGE
 from inspector.core.errors import PlacedError
 from inspector.core.limits import MAX_NESTING
 
+START = re.compile(r"^(?:http_)?interactions:\s+[-\[]", re.MULTILINE)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TYPED = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float", "binary")}
 _SMALLEST_VALUE = 32  # What a value weighs beside its text, so that aliases cannot stand for millions of them.

@@ -57,9 +57,10 @@ CASSETTE = {
 WITH_ONE_CALL = {
     "beside": [{"request": BODY | {"api_key": "sk-secret", "x-token": "sk-secret"}, "response": OPENAI}],
     "inline": [BODY | OPENAI | {"extra_headers": SECRET}],
+    "respelled": [BODY | {"usage": {"prompt_tokens": 12.0, "completion_tokens": 3.0, "cached_tokens": 4}}],
     "on the next line": [BODY, OPENAI],
     "array": json.dumps([{"request": BODY, "response": OPENAI}], indent=2),
-    "har": json.dumps(har(json.dumps(BODY), "a=1", '{"event": 1}', text=json.dumps(OPENAI)), indent=1),
+    "har": json.dumps(har(json.dumps(BODY), text=json.dumps(OPENAI)), indent=1),
     "har in base64": [
         har(json.dumps(BODY), text=base64.b64encode(json.dumps(OPENAI).encode()).decode(), encoding="base64")
     ],
@@ -95,6 +96,12 @@ def test_anthropics_batches_and_streams():
     requests = log([{"requests": [{"custom_id": name, "params": BODY} for name in "ba"]}])
     assert billed(report([results, requests])) == [(None,) * 4, (12, 4, 6, 1)]
     assert billed(report_of([har(json.dumps(BODY), text=STREAM)])) == [(12, 4, 6, 3)]
+
+
+def test_other_traffic_is_passed_over_unless_it_was_billed():
+    other = report_of([har("a=1", '{"event": 1}', None, text="<html>")])
+    assert (other.totals["calls"], other.errors) == (0, [])
+    assert billed(report_of([har(None, text=json.dumps(OPENAI))])) == [(12, 4, None, 3)]
 
 
 def test_a_remote_tools_key_is_not_kept():

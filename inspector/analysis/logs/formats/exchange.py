@@ -56,6 +56,8 @@ def record_of(request: Any, response: Any = None, url: str = "") -> Record:
     events = responses_in(response)
     whole = [first(event, "response", "body") or event for event in events if isinstance(event, dict)]
     record.bill, record.called = bill_in(*events), tools_called_in(events)
+    if record.bill is None and any(first(event, "usage") for event in whole):
+        record.remarks += ("the usage gives no number of input tokens, so it is left out",)
     for event in whole:
         record.model = record.model or first(event, "model", "modelVersion")
         record.time = record.time or seconds(first(event, "created", "created_at"))
@@ -72,10 +74,10 @@ def over_http(url: str, request: str | bytes | Any, response: str | bytes | Any)
         return None
     if isinstance(body := unpacked(request), str) and body.lstrip().startswith("{") and may_hold_request(body):
         parse_json(body)  # Says where it is broken.
-    if not (isinstance(body, dict) and is_request(body)) or body.keys() == {"text"}:
-        return None
-    if "/embeddings" in url:  # Its `input` is no conversation.
-        return record_of(None, response)
+    if not (isinstance(body, dict) and is_request(body)) or body.keys() == {"text"} or "/embeddings" in url:
+        # Browsers leave large bodies out, and an embedding's `input` is no conversation. Both were still billed.
+        record = record_of(None, response)
+        return record if record.bill else None
     return record_of(body, response, url)
 
 
