@@ -11,7 +11,7 @@ from inspector.analysis.logs.batches import Batch, records_of
 from inspector.analysis.logs.bodies import turns_key
 from inspector.analysis.logs.moulds import Mould, mould_of, shape_of
 from inspector.analysis.logs.pieces import Count, Run, counted, pieces_of
-from inspector.analysis.logs.prefixes import Longest, Trace, ending_of
+from inspector.analysis.logs.prefixes import Longest, Trace, early_endings, ending_of
 from inspector.analysis.logs.records import Bill, Record, spelled
 from inspector.core.conversation import Conversation, Json
 from inspector.core.display import printable, visible
@@ -170,7 +170,9 @@ class _Measurer:
         thread, array = start
         longest = Longest(body, array, content, run)
         if model and inspection and count:
-            self.endings.setdefault(model, set()).add(ending_of(inspection))
+            if model not in self.endings:
+                self.endings[model] = set(early_endings(content, model))
+            self.endings[model].add(ending_of(inspection))
             longest.trace = Trace(longest, inspection, count, model)
             if shape and not self.moulds.get(shape):
                 self.moulds[shape] = mould_of(inspection, run, count, model)

@@ -5,6 +5,8 @@ it takes the longer one's breakdown only if its prompt and its tokens prove to b
 """
 
 from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
@@ -15,11 +17,14 @@ from inspector.analysis.logs.pieces import KINDS, TOKEN, UNPUBLISHED, Count, Pie
 from inspector.core.conversation import Conversation, Json
 from inspector.core.errors import InputError
 from inspector.core.prompt import Prompt
-from inspector.inspection.result import Inspection
+from inspector.counting import encode
+from inspector.inspection.result import Inspection, explain
 from inspector.inspection.segments import OVERHEAD
 from inspector.models.model import Model
 from inspector.request.recognise import marks_in
 from inspector.vocabulary.vocabulary import Ids
+
+_EARLY = 10  # Messages.
 
 
 class Longest:
@@ -74,6 +79,15 @@ def ending_of(inspection: Inspection) -> str:
     return "".join(reversed(texts))
 
 
+def early_endings(conversation: Conversation, model: Model) -> Iterator[str]:
+    """The ending after each role's first message. Tracing those few messages saves tracing a long start."""
+    roles = [message.role for message in conversation.messages[:_EARLY]]
+    for role in {"user", "tool"}.intersection(roles):
+        start = replace(conversation, messages=conversation.messages[: roles.index(role) + 1])
+        with suppress(InputError):
+            yield ending_of(explain(encode(start, model)))
+
+
 class Trace:
     """The inspection of a `Longest`, laid out so that each of its starts can be looked up."""
 
@@ -85,6 +99,8 @@ class Trace:
         self.latest_before = [*accumulate(turns, max)]
         self.earliest_after = [*accumulate(reversed(turns), min)][::-1]
         self.characters = [*accumulate(len(segment.text) for segment in segments)]
+        self.bytes = [*accumulate(len(segment.text.encode()) for segment in segments)]
+        self.frames = [*accumulate(segment.tokens if segment.kind == "unpublished" else 0 for segment in segments)]
         kinds = [KINDS.index("template" if segment.kind in OVERHEAD else segment.kind) for segment in segments]
         table = np.zeros((len(segments), len(KINDS)), np.int64)
         table[np.arange(len(segments)), kinds] = [segment.tokens for segment in segments]
@@ -107,18 +123,14 @@ class Trace:
         if self.kinds[-1, KINDS.index("untraced")] or (prompt := self.render(length)) is None:
             return None
         end = self.characters[last]
-        if prompt.text[:end] != self.inspection.prompt[:end] or prompt.text[end:] not in endings:
+        if len(prompt.text) < end or prompt.text[end:] not in endings:
             return None
-        segment = self.inspection.segments[last]
-        if (
-            segment.kind == "image"
-            or (ids := self.ids_after(prompt, end, segment.first_token + segment.tokens)) is None
-        ):
+        if not self.inspection.prompt.startswith(prompt.text[:end]):
             return None
-        frames = {place: tokens for place, tokens in prompt.unpublished.items() if place < end}
-        if sum(frames.values()) != sum(s.tokens for s in self.inspection.segments[:last] if s.kind == "unpublished"):
+        frames = sum(tokens for place, tokens in prompt.unpublished.items() if place < end)
+        if frames != self.frames[last] or (ids := self.ids_after(prompt, last)) is None:
             return None
-        ending = np.append(ids, [UNPUBLISHED] * (sum(prompt.unpublished.values()) - sum(frames.values())))
+        ending = np.append(ids, [UNPUBLISHED] * (sum(prompt.unpublished.values()) - frames))
         kinds = self.kinds[last].tolist()
         shared = sum(kinds)
         kinds[-1] += len(ending)
@@ -136,19 +148,22 @@ class Trace:
         except InputError:
             return None
 
-    def ids_after(self, prompt: Prompt, end: int, shared: int) -> Ids | None:
-        """The ids after the first `shared`, if those are the same. Nothing before a control token depends on what
-        follows it, so only the text from the last one is encoded."""
-        vocabulary, known = self.model.vocabulary, self.inspection.id_array
+    def ids_after(self, prompt: Prompt, last: int) -> Ids | None:
+        """The ids after the segment `last`, if those before are the same.
+
+        Nothing before a control token depends on what follows it, so only the text from the last one is encoded.
+        """
+        vocabulary, known, segment = self.model.vocabulary, self.inspection.id_array, self.inspection.segments[last]
+        if segment.kind == "image":
+            return None
+        start, shared = 0, segment.first_token + segment.tokens
         controls = self.controls[: np.searchsorted(self.controls, shared)]
-        start = 0
         if prompt.pieces is not None:
             ids = vocabulary.encode_pieces(prompt.pieces)
         elif len(controls):
             start = int(controls[-1])
-            last_byte = len(self.data) - len(self.inspection.prompt[end:].encode())
-            content = self.data[self.inspection.boundaries.starts[start] : last_byte].decode(errors="ignore")
-            ids = vocabulary.encode(content + prompt.text[end:])
+            content = self.data[self.inspection.boundaries.starts[start] : self.bytes[last]].decode(errors="ignore")
+            ids = vocabulary.encode(content + prompt.text[self.characters[last] :])
         else:
             ids = vocabulary.encode(prompt.text)
         return ids[shared - start :] if np.array_equal(ids[: shared - start], known[start:shared]) else None

@@ -110,7 +110,7 @@ def long_work(slot: str, key: object, work: Callable[[Progress], T]) -> T | None
     def run() -> T:
         with place.container(horizontal=True, vertical_alignment="center"):
             bar = st.progress(0.0, "Reading…")
-            st.button("Stop", key=f"stop {slot}", on_click=stopped.update, args=({slot: key},))
+            st.button("Stop reading", key=f"stop {slot}", on_click=stopped.update, args=({slot: key},))
         return work(lambda share, calls: bar.progress(share, f"Reading… {several(calls, 'call')} so far"))
 
     try:
