@@ -66,19 +66,30 @@ def text():
             continue
         peers = ["tiktoken"] if entry.format == "kimi-k3" else ["transformers", "tokenizers", "gigatoken", "fastokens"]
         with contenders(entry, ["ours", *peers]) as processes:
-            for kind, size, runs in [
-                *((kind, 4_000_000, 3) for kind in KINDS),
-                ("prose", 1_000_000, 5),
-                ("prose", 4000, 30),
-            ]:
-                result = race(processes, ["text", kind, size], runs)
-                bare = result.get("tokenizers")
-                cells = [versus(result, peers[0]), f"{result['ours'] / bare:.2f}" if bare else "–"]
-                cells += [versus(result, "gigatoken"), versus(result, "fastokens")]
-                label = f"{size // 10**6} MB" if size >= 10**6 else f"{size // 1000} KB"
-                rows.append([entry.title, f"{label} {kind}", duration(result["ours"]), *cells])
-    header = ["Vocabulary", "Text", "`count`", "`transformers`", "Ours ÷ bare encode", "`gigatoken`", "`fastokens`"]
-    return table("Text, from Python", header, rows)
+            large = {kind: race(processes, ["text", kind, 4_000_000], 3) for kind in KINDS}
+            small = race(processes, ["text", "prose", 4000], 30)
+        prose = large["prose"]
+        cells = [_beside(result, peers[0]) for result in (*large.values(), small)]
+        cells += [_ratio(prose, peer) for peer in ("tokenizers", "gigatoken", "fastokens")]
+        rows.append([entry.title, *cells])
+    header = [
+        "Vocabulary",
+        *(f"4 MB {kind}" for kind in KINDS),
+        "4 KB prose",
+        "Bare encode",
+        "`gigatoken`",
+        "`fastokens`",
+    ]
+    return table("Text, from Python, beside `transformers`. The last three are ratios on 4 MB of prose.", header, rows)
+
+
+def _ratio(result, peer):
+    theirs = result.get(peer, "–")
+    return theirs if isinstance(theirs, str) else times(theirs / result["ours"])
+
+
+def _beside(result, peer):
+    return f"{duration(result['ours'])} ({_ratio(result, peer)})"
 
 
 def requests():
