@@ -89,18 +89,24 @@ def fitting(subject: Subject, budget: int, lossless: list[Advice]) -> Plan:
     """Lossless edits go first, then the oldest turns, then tools."""
     if subject.whole.total <= budget:
         return Plan([], [])
-    steps = [*_steps(subject)]
+    found = units(subject.conversation)
+    turns, tools = [*_old_turns(found)], [[tool] for tool in _spare_tools(subject, found)]
 
-    def plan(count: int) -> Plan:
-        return Plan(lossless, [unit for step in steps[:count] for unit in step])
+    def plan(steps: list[list[Unit]]) -> Plan:
+        return Plan(lossless, [unit for step in steps for unit in step])
 
-    def is_far_enough(count: int) -> bool:
-        """A request that its format or its API refuses has lost too much."""
-        total = _total(subject, plan(count))
-        return total is None or total <= budget
+    def fits(steps: list[list[Unit]], if_refused: bool) -> bool:
+        total = _total(subject, plan(steps))
+        return if_refused if total is None else total <= budget
 
-    count = bisect_left(range(len(steps)), True, key=is_far_enough)
-    return plan(count if _total(subject, plan(count)) is not None else max(0, count - 1))
+    # A request that its format or its API refuses has lost too much, so the search stops there.
+    steps = turns + tools
+    count = bisect_left(range(len(steps)), True, key=lambda count: fits(steps[:count], if_refused=True))
+    if _total(subject, plan(steps[:count])) is None:
+        return plan(steps[: max(0, count - 1)])
+    if gone := steps[len(turns) : count]:  # The last tool may have left room for the newest turns.
+        count = bisect_left(range(len(turns)), True, key=lambda count: fits(turns[:count] + gone, if_refused=False))
+    return plan(turns[:count] + gone)
 
 
 def _total(subject: Subject, plan: Plan) -> int | None:
@@ -110,9 +116,8 @@ def _total(subject: Subject, plan: Plan) -> int | None:
         return None
 
 
-def _steps(subject: Subject) -> Iterator[list[Unit]]:
+def _old_turns(found: list[Unit]) -> Iterator[list[Unit]]:
     """What may go, in order. Each step leaves a conversation that starts with the user, and alternates."""
-    found = units(subject.conversation)
     turns = [unit for unit in found if unit.kind not in ("tool", "system") and not unit.messages[0].prefix]
     last_user = max((index for index, unit in enumerate(turns) if unit.kind == "user"), default=-1)
     spoken: list[Unit] = []
@@ -124,7 +129,6 @@ def _steps(subject: Subject) -> Iterator[list[Unit]]:
             yield [unit]
         elif index < last_user:
             spoken.append(unit)
-    yield from ([tool] for tool in _spare_tools(subject, found))
 
 
 def _spare_tools(subject: Subject, found: Iterable[Unit]) -> list[Unit]:

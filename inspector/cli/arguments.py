@@ -102,6 +102,7 @@ def _parser() -> argparse.ArgumentParser:
             command.add_argument("--max-tokens", type=_budget, metavar="N", help="fit within N, or else exit with 1")
         if name in ("count", "inspect"):
             command.add_argument("--max-tokens", type=_budget, metavar="N", help="exit with 1 if the total is over N")
+        if name in ("count", "inspect", "trim"):
             command.add_argument("--allow-uncounted", action="store_true", help="let uncounted content pass a budget")
         if name == "inspect":
             command.add_argument("--largest-first", action="store_true", help="sort the rows by their tokens")

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 import inspector
+from inspector.cli.gate import pass_gate
 from inspector.cli.inputs import keywords, loaded_model, read, say_caveats
 from inspector.cli.terminal import EXIT_OVER_BUDGET, print_json, say, shown_total
 from inspector.core.display import several, some
@@ -21,4 +22,4 @@ def trim(options: Namespace) -> int:
     if trimmed.over:
         say(f"cannot fit: what must stay is {several(trimmed.over, 'token')} over the limit of {trimmed.limit:,}")
         return EXIT_OVER_BUDGET
-    return 0
+    return pass_gate(trimmed.inspection, options.max_tokens, options.allow_uncounted)

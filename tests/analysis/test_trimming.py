@@ -67,6 +67,11 @@ def test_the_oldest_go_first_and_no_more_than_is_needed(excess, exchanges):
     assert fitted.saved_cost == pytest.approx(EXCHANGE * exchanges * 2e-6)
 
 
+def test_turns_come_back_if_a_tool_leaves_room():
+    fitting = {"messages": [HISTORY[0], *HISTORY[3:]]}
+    assert trim({"messages": HISTORY, "tools": [SEARCH]}, "Tiny", count(fitting, "Tiny")).request == fitting
+
+
 def test_lossless_edits_go_first():
     def history(answer):
         return [*HISTORY, assistant(None, call("1", "f", "{}")), result("1", answer)]

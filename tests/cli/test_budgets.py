@@ -73,7 +73,7 @@ def test_a_project_that_never_names_us_is_left_alone(run):
     assert run("count a -m Tiny --only-budgeted")[0] == 2
 
 
-@pytest.mark.parametrize("command", ["count pdf", "inspect pdf", "count pdf text"])
+@pytest.mark.parametrize("command", ["count pdf", "inspect pdf", "count pdf text", "trim pdf"])
 def test_uncounted_content_fails_the_gate(run, command):
     assert run(f"{command} -m Tiny", {"pdf": [user([*parts("Read"), PDF])], "text": "a"})[0] == 0
     status, out, err = run(f"{command} -m Tiny --max-tokens 100")
