@@ -34,6 +34,10 @@ class ChatFormat(ABC):
         Join text with `inspector.core.tracing.concat` or `+`, and a traced conversation gives a traced prompt.
         """
 
+    def differs_from_published(self, repo: str) -> bool:
+        """Whether it is known not to be the format that `repo` publishes."""
+        return False
+
     def reads_references(self, conversation: Conversation) -> bool:
         """Whether a tool's result can load a deferred tool."""
         return False

@@ -7,7 +7,7 @@ from typing import Any
 from inspector.core.conversation import Json, Rules
 from inspector.vocabulary import VOCABULARIES, VocabularyKind
 
-REPO = re.compile(r"(?!.*(?:--|\.\.|\.git$))\w[\w.-]*\b/\w[\w.-]{0,95}\b", re.ASCII)  # The Hub's own rules.
+REPO = re.compile(r"(?!.*(?:--|\.\.|\.git$))\w[\w.-]{0,95}\b/\w[\w.-]{0,95}\b", re.ASCII)  # The Hub's own rules.
 
 
 @dataclass(frozen=True)

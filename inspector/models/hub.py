@@ -1,6 +1,8 @@
 """Tokenizer and template files from the Hugging Face Hub, through its cache."""
 
+import hashlib
 import io
+import re
 import time
 from collections.abc import Iterator
 from concurrent.futures import wait
@@ -20,6 +22,12 @@ from inspector.models.progress import Progress
 
 ANSWER_SECONDS = 5
 STALL_SECONDS = 15
+CHUNK_BYTES = 64 * 1024  # The client reports after each chunk. With its own 10 MiB, a slow download looks stalled.
+_COMMIT = re.compile("[0-9a-f]{40}")
+
+
+class _NoVocabularyError(LookupError):
+    """The repo is there, but has no file that we read."""
 
 
 class Snapshot(NamedTuple):
@@ -49,6 +57,32 @@ def snapshot(entry: Entry, progress: Progress, refresh: bool = False) -> Snapsho
         raise ModelUnavailableError(f"{entry.id} is unavailable: {_explain(error, entry)}") from None
 
 
+def update(entry: Entry) -> None:
+    """Bring the cached files of a branch up to date. Those of a commit never change."""
+    if constants.HF_HUB_OFFLINE or _COMMIT.fullmatch(entry.revision) or not cached(entry, entry.revision):
+        return
+    try:
+        _download_watched(entry, Progress(), refresh=False)
+    except Exception as error:
+        raise ModelUnavailableError(f"{entry.id} was not updated: {_explain(error, entry)}") from None
+
+
+def check_hashes(entry: Entry, folder: Path) -> None:
+    """The cache links each file to a blob that is named by the Hub's hash of it."""
+    for path in (folder / name for name in (*COMPANIONS, *vocabulary_files(entry))):
+        if path.is_symlink() and not _has_hash(path.read_bytes(), path.readlink().name):
+            raise ValueError(f"{path.name} does not have the Hub's hash")
+
+
+def _has_hash(data: bytes, name: str) -> bool:
+    """A large file is named by its own hash, and a small one by Git's. A mirror may name them otherwise."""
+    if not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", name):
+        return True
+    algorithm = hashlib.sha1 if len(name) == 40 else hashlib.sha256
+    heads = b"", b"blob %d\0" % len(data)
+    return any(algorithm(head + data, usedforsecurity=False).hexdigest() == name for head in heads)
+
+
 def _download_watched(entry: Entry, progress: Progress, refresh: bool) -> Snapshot:
     """The client's own timeouts and retries can add up to minutes, so give up when nothing moves."""
     progress.report("", 0, 0)
@@ -59,23 +93,24 @@ def _download_watched(entry: Entry, progress: Progress, refresh: bool) -> Snapsh
     return download.result()
 
 
-_HOSTS_CHOICE = constants.HF_HUB_DISABLE_TELEMETRY
+_HOSTS_CHOICES = constants.HF_HUB_DISABLE_TELEMETRY, constants.DOWNLOAD_CHUNK_SIZE
 _downloads: list[None] = []  # An item for each that is under way.
 
 
 @contextmanager
-def _without_telemetry() -> Iterator[None]:
-    """The client reports on the program that it runs under, and has only one switch for the whole process."""
+def _with_our_settings() -> Iterator[None]:
+    """No telemetry, and small chunks. The client has only one switch for each, for the whole process."""
     _downloads.append(None)
-    constants.HF_HUB_DISABLE_TELEMETRY = True
+    constants.HF_HUB_DISABLE_TELEMETRY, constants.DOWNLOAD_CHUNK_SIZE = True, CHUNK_BYTES
     try:
         yield
     finally:
         _downloads.pop()
-        constants.HF_HUB_DISABLE_TELEMETRY = _HOSTS_CHOICE or bool(_downloads)
+        if not _downloads:
+            constants.HF_HUB_DISABLE_TELEMETRY, constants.DOWNLOAD_CHUNK_SIZE = _HOSTS_CHOICES
 
 
-@_without_telemetry()
+@_with_our_settings()
 def _download(entry: Entry, progress: Progress, refresh: bool) -> Snapshot:
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:
@@ -98,7 +133,7 @@ def _download(entry: Entry, progress: Progress, refresh: bool) -> Snapshot:
                 huggingface_hub.hf_hub_download(repo, name, revision=revision, force_download=refresh, tqdm_class=Bar)
         if found := cached(entry, revision):
             return found
-    raise LookupError
+    raise _NoVocabularyError if any(_size(repo, name, "main") for name in COMPANIONS) else LookupError
 
 
 def _size(repo: str, name: str, revision: str) -> int | None:
@@ -126,6 +161,12 @@ def _explain(error: BaseException, entry: Entry) -> str:
             )
         reason = "is limiting requests" if status == 429 else "failed"
         return f"the Hub {reason} (HTTP {status}). Try again in a minute, or {by_hand}."
+    if isinstance(error, _NoVocabularyError):
+        return (
+            f"{repo} has no {' or '.join(vocabulary_files(entry))}, and we read no other kind of vocabulary. If "
+            f'`transformers` can convert it, run `AutoTokenizer.from_pretrained("{repo}").save_pretrained("folder")` '
+            "and name that folder."
+        )
     if type(error) is LookupError:
         return (
             f"the Hub has no {' or '.join(vocabulary_files(entry))} in {repo} (HTTP 404). Check its name, or {by_hand}."

@@ -104,6 +104,14 @@ def load(entry: Entry) -> Model:
     return start_loading(entry).wait()
 
 
+def update(entry: Entry) -> None:
+    """Fetch what has changed in a cached repo that follows a branch. A model that is loaded stays as it is."""
+    if not entry.encoding and not local_folder(entry):
+        from inspector.models import hub
+
+        hub.update(entry)
+
+
 def is_on_this_machine(entry: Entry) -> bool:
     if entry.encoding:
         return encodings.find(entry.encoding) is not None
@@ -118,7 +126,13 @@ def _from_anywhere(entry: Entry, progress: Progress) -> Model:
     if entry.encoding:
         return _from_encoding(entry, entry.encoding, progress)
     folder = local_folder(entry)
-    return _from_folder(entry, folder) if folder else _from_hub(entry, progress)
+    if folder is None:
+        return _from_hub(entry, progress)
+    model = _from_folder(entry, folder)
+    if not entry.folder and model.format and model.format.differs_from_published(entry.repo or ""):
+        message = f"The chat template in {folder} is not the one that we know for {entry.repo}. It may be damaged."
+        model.notes.append(Note("model", None, message))
+    return model
 
 
 def _from_encoding(entry: Entry, kind: VocabularyKind, progress: Progress) -> Model:
@@ -159,6 +173,7 @@ def _from_hub(entry: Entry, progress: Progress) -> Model:
 
     try:
         found = hub.snapshot(entry, progress)
+        hub.check_hashes(entry, found.folder)
         model = _read_folder(entry, found.folder)
     except _DAMAGE:
         try:

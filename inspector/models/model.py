@@ -63,4 +63,6 @@ def _chat_format(name: str, layout: dict[str, Any], folder: Path, config: dict[s
     if not kind.needs_template:
         return make(**layout)
     templates = files.read_templates(folder, config)
+    if empty := [name for name, source in templates.items() if not source.strip()]:
+        raise ValueError(f"the {empty[0]} chat template is empty")
     return make(templates, named_tokens(config)) if templates else None

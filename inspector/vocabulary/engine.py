@@ -1,6 +1,7 @@
 """The compiled tokenizer of a vocabulary file. Its imports are light, so compiling can start before the others'."""
 
 import hashlib
+import json
 import re
 import threading
 from collections import defaultdict
@@ -87,5 +88,17 @@ def load_engine(path: Path, kind: VocabularyKind, config: dict[str, Any]) -> Eng
                 tokenizer = converted(path, digest, kind.pattern) if kind.pattern else Tokenizer.from_file(path)
                 engine = _engines[digest, adjustments] = Engine(tokenizer, adjustments)
             except ValueError as error:
+                if _is_whole(path):
+                    raise ModelUnavailableError(
+                        f"{path} is whole, but tokenizers {__version__} cannot load it ({str(error)[:300]}). "
+                        "Fetching it again will not help. Count on another model."
+                    ) from None
                 raise ValueError(f"{path.name}: {error}") from None
     return engine
+
+
+def _is_whole(path: Path) -> bool:
+    try:
+        return "vocab" in json.loads(path.read_bytes())["model"]
+    except (ValueError, LookupError, TypeError):
+        return False

@@ -11,7 +11,18 @@ from inspector import InspectorError, count, inspect
 from inspector.core.errors import ModelUnavailableError
 from tests.reference import folders
 from tests.samples import WEATHER, user
-from tests.support import DEEPSEEK, DEEPSEEK_PRO, KIMI_K2, KIMI_K3, assert_adds_up, expected, need, noted, write_model
+from tests.support import (
+    DEEPSEEK,
+    DEEPSEEK_PRO,
+    GLM,
+    KIMI_K2,
+    KIMI_K3,
+    assert_adds_up,
+    expected,
+    need,
+    noted,
+    write_model,
+)
 
 
 def test_which_template_is_taken(tmp_path):
@@ -28,6 +39,17 @@ def test_a_damaged_local_file_is_named(name, tmp_path):
     (write_model(tmp_path) / name).write_text("{")
     with pytest.raises(ModelUnavailableError, match=re.escape(name)):
         count("a", tmp_path)
+
+
+def test_an_empty_template_is_refused(tmp_path):
+    with pytest.raises(ModelUnavailableError, match="chat template is empty"):
+        count([user("a")], write_model(tmp_path, ""))
+
+
+def test_a_placed_template_that_is_not_the_published_one_is_noted(tmp_path, monkeypatch):
+    write_model(tmp_path / "zai-org" / "GLM-5.2", "{{ messages[0].content }}")
+    monkeypatch.setenv("TOKEN_INSPECTOR_MODELS", str(tmp_path))
+    assert "may be damaged" in inspect([user("a")], GLM).notes[0]
 
 
 @pytest.mark.parametrize("pair", [(DEEPSEEK, DEEPSEEK_PRO), (KIMI_K2, KIMI_K3)])

@@ -9,14 +9,23 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
+from huggingface_hub import constants
 
-from inspector.models.catalog import known
+from inspector.core.errors import ModelUnavailableError
+from inspector.models.catalog import known, resolve
+from inspector.models.hub import snapshot
+from inspector.models.loading import Loading, update
+from inspector.models.progress import Progress
 from tests.samples import CONVERSATIONS, user
 from tests.servers import UVICORN, running
 from tests.support import GLM, cli, expected, need, python, write_model
 
 PINNED, MAIN = known(GLM).revision, "a" * 40
 HI = json.dumps([user("Hi")]).encode()
+
+
+def git_hash(data):
+    return hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest()
 
 
 class StandIn(BaseHTTPRequestHandler):
@@ -27,17 +36,17 @@ class StandIn(BaseHTTPRequestHandler):
         hub.agents.add(self.headers["User-Agent"])
         if hub.fault == "hang":
             return hub.closing.wait(60)
-        commit = MAIN if revision == "main" else revision
+        commit = hub.main if revision == "main" else revision
         if isinstance(hub.fault, int) or commit not in hub.commits or not (hub.commits[commit] / name).is_file():
             return self.send_error(hub.fault if isinstance(hub.fault, int) else 404)
         data = (hub.commits[commit] / name).read_bytes()
         self.send_response(200)
         self.send_header("X-Repo-Commit", commit)
-        self.send_header("ETag", f'"{hashlib.sha1(data).hexdigest()}"')
+        self.send_header("ETag", f'"{git_hash(data)}"')
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         if self.command == "GET":
-            time.sleep(0.15)
+            time.sleep(hub.pause)
             self.wfile.write(data[:-99] if hub.fault == "cut" and name == "tokenizer.json" else data)
 
     do_GET = do_HEAD
@@ -53,7 +62,7 @@ def hub(tmp_path):
         server.commits = {PINNED: write_model(tmp_path / "pinned"), MAIN: write_model(tmp_path / "main", "main")}
         for folder in server.commits.values():
             (folder / "model.safetensors").write_text("weights")
-        server.agents = set()
+        server.agents, server.main, server.pause = set(), MAIN, 0.15
         server.cache = tmp_path / "cache"
         server.env = {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
@@ -62,10 +71,28 @@ def hub(tmp_path):
             "HF_HUB_OFFLINE": "0",
             "TOKEN_INSPECTOR_MODELS": "",
         }
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.closing.set()
         server.shutdown()
+
+
+@pytest.fixture
+def near_hub(hub, monkeypatch):
+    """The stand-in, for the client in this process."""
+    hub.pause = 0
+    (hub.commits[MAIN] / "config.json").write_text("{}")  # Without one, the Hub is asked on every load.
+    address = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, hub.env["HF_ENDPOINT"])
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address)
+    monkeypatch.setattr(constants, "ENDPOINT", hub.env["HF_ENDPOINT"])
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(hub.cache))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    return hub
+
+
+def template_after_loading():
+    return Loading(resolve("someone/something")).wait().format.templates["default"]
 
 
 def count(hub, model=GLM):
@@ -140,6 +167,49 @@ def test_a_damaged_cached_file_is_fetched_again(hub):
     assert "damaged" in count(hub)[2]
     hub.fault = None
     assert count(hub)[1] == "10\n"
+
+
+@pytest.mark.parametrize("left", ["", "ma"])
+def test_a_cut_template_is_fetched_again(near_hub, left):
+    template_after_loading()
+    next(near_hub.cache.rglob("chat_template.jinja")).write_text(left)
+    assert template_after_loading() == "main"
+
+
+def test_a_branch_is_updated_only_on_request(near_hub, tmp_path):
+    template_after_loading()
+    near_hub.main = "b" * 40
+    near_hub.commits[near_hub.main] = write_model(tmp_path / "newer", "newer")
+    assert template_after_loading() == "main"
+    update(resolve("someone/something"))
+    assert template_after_loading() == "newer"
+
+
+def test_a_download_shows_movement_long_before_ten_megabytes(near_hub):
+    (near_hub.commits[MAIN] / "tokenizer.json").write_bytes(b" " * 1_000_000)
+    steps, hosts_size = set(), constants.DOWNLOAD_CHUNK_SIZE
+
+    class Recorded(Progress):
+        def report(self, *state):
+            super().report(*state)
+            steps.add(self.done)
+
+    snapshot(resolve("someone/something"), Recorded())
+    assert len(steps) > 10 and hosts_size == constants.DOWNLOAD_CHUNK_SIZE
+
+
+def test_a_repo_with_another_kind_of_vocabulary(near_hub):
+    (near_hub.commits[MAIN] / "tokenizer.json").unlink()
+    with pytest.raises(ModelUnavailableError, match=r"has no tokenizer\.json.*save_pretrained"):
+        template_after_loading()
+
+
+def test_a_pipeline_that_cannot_be_loaded_is_not_called_damaged(near_hub):
+    file = near_hub.commits[MAIN] / "tokenizer.json"
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | {"pre_tokenizer": {"type": "Novel"}}))
+    with pytest.raises(ModelUnavailableError, match="is whole, but tokenizers"):
+        template_after_loading()
+    assert near_hub.asked.count(("GET", "main", "tokenizer.json")) == 1
 
 
 def test_a_cache_that_cannot_be_written(hub):

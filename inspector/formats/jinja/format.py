@@ -13,18 +13,22 @@ from inspector.formats.jinja.isolation import render_isolated
 from inspector.formats.jinja.render import render_here
 from inspector.formats.jinja.shaper import Shaper, cut_at_prefill
 
+# By repo, the sha256 of its template, where we know our copy to be the Hub's.
+_PUBLISHED = {
+    "zai-org/GLM-5.2": "172dc74a35e1752df75ecfb2b2cf9326d2852bb1379868ebeec9571654489679",
+    "nvidia/NVIDIA-Nemotron-3-Ultra-550B-A55B-BF16": "82753bef5cedc4932c1ed509b5c9a12be680fd86d1adb65bc3f7398d11c8eebc",
+    "MiniMaxAI/MiniMax-M3": "11421244f67553498e5c8112dae02802025bcc4305ec45ad380af95c96f9fe64",
+    "poolside/Laguna-S-2.1": "444819b8ad4612870827ac05b9147fe9e3344d3850cae8c2790898fc514099ff",
+    "thinkingmachines/Inkling": "0aa1aa0c729d90176dcaa00c440c8faffca2957ffb2cc4b79456ee6d02bcf43b",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "872be49dbb638044ad01b60388f48d469ff2980e5f0dccdc22ec907db54d0788",
+}
 # The sha256 of templates that we have read, and know to take time and memory in step with their input. They run in
 # this process, which is faster. Every other template runs in a worker that can be stopped.
 REVIEWED = {
-    "172dc74a35e1752df75ecfb2b2cf9326d2852bb1379868ebeec9571654489679",  # GLM-5.2
-    "82753bef5cedc4932c1ed509b5c9a12be680fd86d1adb65bc3f7398d11c8eebc",  # Nemotron 3 Ultra
-    "11421244f67553498e5c8112dae02802025bcc4305ec45ad380af95c96f9fe64",  # MiniMax-M3
+    *_PUBLISHED.values(),
     "82dc16c314f46cefe61b1bf553bc99ee8d48a0f7c057302a3e2762d2416f20d0",  # Kimi K2.5
-    "444819b8ad4612870827ac05b9147fe9e3344d3850cae8c2790898fc514099ff",  # Laguna-S-2.1
-    "0aa1aa0c729d90176dcaa00c440c8faffca2957ffb2cc4b79456ee6d02bcf43b",  # Inkling
     "3134ac101acd29d3ab41297707cc1a85699f5f0acb283fdeb0681e3750998403",  # MiMo-V2.5
     "84437b9746423f042920c15289ac84d4eba7a50a11ebc05e8b414c460f814873",  # Hy3
-    "872be49dbb638044ad01b60388f48d469ff2980e5f0dccdc22ec907db54d0788",  # SmolLM2
     "7de1c58e208eda46e9c7f86397df37ec49883aeece39fb961e0a6b24088dd3c4",  # Gemma 3
     "a55ee1b1660128b7098723e0abcd92caa0788061051c62d51cbe87d9cf1974d8",  # Qwen3
 }
@@ -45,6 +49,9 @@ class JinjaFormat(ChatFormat):
         if name not in self.templates:
             raise FormatError(f"The model has no default chat template, only: {', '.join(self.templates)}")
         return name
+
+    def differs_from_published(self, repo: str) -> bool:
+        return repo in _PUBLISHED and _PUBLISHED[repo] not in map(_sha256, self.templates.values())
 
     def extra_variables(self, conversation: Conversation) -> Json:
         """What a model's own code gives its template beside the conversation."""
