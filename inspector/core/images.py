@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+import struct
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 from urllib.parse import unquote_to_bytes
@@ -13,6 +14,7 @@ from inspector.core.paths import JsonPath
 MAX_DECODED_PIXELS = 60_000_000  # Counting decodes nothing. A thumbnail or a smaller copy does.
 FILE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF")
 
+_PNG_HEADER_BYTES = 33  # The signature and the IHDR chunk.
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")
 
 
@@ -120,6 +122,10 @@ def data_url(data: bytes, media_type: str) -> str:
 
 def measure(data: bytes) -> tuple[int, int] | None:
     """The size in the file's header, or None if it is no image."""
+    if data.startswith((b"GIF87a", b"GIF89a")):
+        return _gif_size(data)
+    if data.startswith(b"\x89PNG") and b"IDAT" in data:
+        data = data[:_PNG_HEADER_BYTES] + b"\0\0\0\0IDAT"  # Pillow would unpack the metadata between, or refuse it.
     import PIL.Image  # Most requests have no image.
 
     PIL.Image.init()
@@ -131,3 +137,21 @@ def measure(data: bytes) -> tuple[int, int] | None:
             except Exception:  # A damaged header raises whatever its reader trips on.
                 return None
     return None
+
+
+def _gif_size(data: bytes) -> tuple[int, int] | None:
+    """The screen, grown to hold the first frame, as Pillow has it. Pillow itself would allocate that frame."""
+    try:
+        width, height, flags = struct.unpack_from("<HHB", data, 6)
+        position = 13 + (6 << (flags & 7) if flags & 128 else 0)  # After the palette.
+        while (block := data[position]) not in b",;":
+            if block == ord("!"):  # An extension: a label, then runs of bytes up to an empty one.
+                position += 2
+                while length := data[position]:
+                    position += length + 1
+            position += 1
+        left, top, frame_width, frame_height = struct.unpack_from("<4H", data, position + 1)
+    except (IndexError, struct.error):
+        return None
+    size = max(width, left + frame_width), max(height, top + frame_height)
+    return size if block == ord(",") and all(size) else None

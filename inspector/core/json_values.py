@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from inspector.core.conversation import Json
-from inspector.core.errors import FieldError, InputError, PlacedError
-from inspector.core.limits import MAX_NESTING
+from inspector.core.errors import FieldError, InputError, PlacedError, TooLargeError
+from inspector.core.limits import MAX_JSON_MARKS, MAX_NESTING, MAX_TEXT_BYTES, MAX_VALUES
 from inspector.core.paths import JsonPath, path_of
 
 _TYPE_NAMES = {
@@ -21,6 +21,7 @@ _TYPE_NAMES = {
 }
 _SCALARS = (int, float, bool, type(None))
 _STRING_OR_MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|NaN|Infinity|[0-9]{4300,}|[0-9]+')
+_TOO_MANY_MARKS = re.compile(rf'(?:(?:[^",\[{{]++|"(?:[^"\\]++|\\.)*+")*+[,\[{{]){{{MAX_JSON_MARKS + 1}}}+')
 
 
 class LimitError(json.JSONDecodeError):
@@ -56,7 +57,14 @@ def _unplaced_failure(text: str, start: int) -> json.JSONDecodeError:
     return json.JSONDecodeError("Unreadable value", text, start)
 
 
+def check_marks(text: str) -> None:
+    """Refuse, unparsed, a text with too many values. One that is short enough to count as plain text passes."""
+    if len(text) > MAX_TEXT_BYTES and sum(map(text.count, ",[{")) > MAX_JSON_MARKS and _TOO_MANY_MARKS.match(text):
+        raise TooLargeError(f"The input has over {MAX_JSON_MARKS:,} commas and opening brackets outside strings")
+
+
 def parse_json(text: str) -> Any:
+    check_marks(text)
     try:
         value, end = parse_prefix(text, len(text) - len(text.lstrip()))
         if rest := text[end:].lstrip():
@@ -109,10 +117,13 @@ def expect(value: Any, path: str, *types: type) -> Any:
     raise FieldError(f"{path}: expected {wanted}, not {_TYPE_NAMES.get(type(value), type(value).__name__)}")
 
 
-def check(value: Any, path: str = "") -> None:
-    """Refuse deep nesting, half a surrogate pair, and Python values that JSON does not have."""
+def check(value: Any, path: str = "", room: int = MAX_VALUES) -> int:
+    """Refuse deep nesting, half a surrogate pair, Python values that JSON does not have, and more than `room` values.
+
+    Returns the room that is left.
+    """
     try:
-        _check(value, MAX_NESTING)
+        return _check(value, MAX_NESTING, room)
     except _FlawError as flaw:
         problem, *keys = flaw.args
         place = path_of(*keys[::-1][:8])
@@ -134,7 +145,11 @@ class _ForeignFlawError(_FlawError):
     error = NotJsonError
 
 
-def _check(value: Any, levels: int) -> None:
+class _SizeFlawError(_FlawError):
+    error = TooLargeError
+
+
+def _check(value: Any, levels: int, room: int) -> int:
     if isinstance(value, str):
         try:
             value.encode()
@@ -144,6 +159,8 @@ def _check(value: Any, levels: int) -> None:
     elif isinstance(value, dict | list):
         if not levels:
             raise _FlawError(f"nesting deeper than {MAX_NESTING} levels")
+        if (room := room - len(value)) < 0:
+            raise _SizeFlawError(f"over the limit of {MAX_VALUES:,} values in a request")
         key: Any = None
         try:
             is_object = isinstance(value, dict)
@@ -151,11 +168,12 @@ def _check(value: Any, levels: int) -> None:
                 if is_object and not (type(key) is str and key.isascii()):
                     if not isinstance(key, str):
                         raise _FlawError("an object's key must be a string")
-                    _check(key, 0)
+                    _check(key, 0, room)
                 if not (type(item) is str and item.isascii()):
-                    _check(item, levels - 1)
+                    room = _check(item, levels - 1, room)
         except _FlawError as flaw:
             flaw.args += (key,)
             raise
     elif not isinstance(value, _SCALARS):
         raise _ForeignFlawError(f"{type(value).__name__} is not a JSON value")
+    return room

@@ -3,4 +3,13 @@
 MAX_TEXT_BYTES = 4_000_000
 MAX_BODY_BYTES = 32 * 1024 * 1024
 MAX_NESTING = 128
-MAX_CODE_ITEMS = 300_000  # Commas and lines in pasted code, whose parsers take far more memory than JSON's does.
+MAX_JSON_MARKS = 2_000_000  # Commas and opening brackets. No other thread runs while JSON is parsed.
+MAX_VALUES = 1_000_000  # In a request, and again in the arguments that its calls give as strings.
+MAX_MESSAGES = 100_000
+MAX_TOOLS = 10_000
+MAX_QUALIFIED_NAME = 1_000  # Characters. Each function of a namespace repeats the namespace's name.
+MAX_REPEATED = 4_000_000  # Characters of call names and tools that a format may write again for results.
+MAX_LOOKUPS = 1_000_000  # References to deferred tools × tools. A template searches all the tools for each.
+# The parsers of pasted code take far more time and memory than JSON's does.
+MAX_CODE_ITEMS = 300_000  # Commas and lines.
+MAX_CODE_TOKENS = 200_000  # Strings, words and signs.

@@ -7,7 +7,9 @@ State is kept in underscored attributes, which the Jinja sandbox hides from temp
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from operator import itemgetter
 from typing import Any, SupportsIndex
 
 # A source's path, then the keys that lead to a value inside it. A dict's key itself ends in KEY.
@@ -17,6 +19,8 @@ Span = tuple[int, int, Label]
 KEY = None
 UNTRACED: Label = ("untraced",)  # Made from the request, in a way that we cannot follow.
 LITERAL: Label = ("literal",)  # A boolean or null. Python cannot subclass them, so their source is unknown.
+MAX_LABEL = 32  # Deeper values share their container's label, or memory would grow with their number × their depth.
+_START, _END = itemgetter(0), itemgetter(1)
 
 
 class Traced(str):
@@ -43,11 +47,13 @@ class Traced(str):
         if picked.step != 1:
             return derived(text, self)
         low, high = picked.start, picked.start + len(picked)
+        spans = self._spans  # In order. Splitting takes many slices, so none may read them all.
+        near = spans[bisect_left(spans, low, key=_END) : bisect_right(spans, high, key=_START)]
         return with_spans(
             text,
             [
                 (max(start, low) - low, min(end, high) - low, label)
-                for start, end, label in self._spans
+                for start, end, label in near
                 if (start < high and end > low) or low <= start == end <= high
             ],
         )
@@ -143,10 +149,11 @@ def trace(value: Any, label: Label) -> Any:
     if isinstance(value, dict):
         copy = fields = TracedDict()
         for key, item in value.items():
-            place = (*label, key)
+            place = (*label, key) if len(label) < MAX_LABEL else label
             fields[labelled(key, (*place, KEY))] = trace(item, place)
     elif isinstance(value, list):
-        copy = TracedList([trace(item, (*label, index)) for index, item in enumerate(value)])
+        is_deep = len(label) >= MAX_LABEL
+        copy = TracedList([trace(item, label if is_deep else (*label, index)) for index, item in enumerate(value)])
     elif type(value) in (int, float):
         copy = TracedInt(value) if type(value) is int else TracedFloat(value)
     else:

@@ -110,10 +110,11 @@ def _declare(heading: str, tools: list[Tool]) -> Pieces:
 
 def _turns(messages: list[Message], thinking: bool) -> Iterator[str]:
     calls: list[Call] = []
+    positions: dict[str | None, int] = {}  # Of the first call with each id.
     answered = 0
     for are_results, run in groupby(messages, lambda message: message.role == "tool"):
         if are_results:
-            for result, name in _named_results([*run], calls, answered):
+            for result, name in _named_results([*run], calls, positions, answered):
                 answered += 1
                 yield from _message(_texts(result), role="tool", tool=name, index=str(answered))
             continue
@@ -124,14 +125,16 @@ def _turns(messages: list[Message], thinking: bool) -> Iterator[str]:
             body = _texts(message)
             if message.role == "assistant":
                 calls, answered = message.calls, 0
+                positions = {call.id: position for position, call in reversed([*enumerate(calls)])}
                 body = _reply(message, body, thinking)
             named = {"name": message.name.text} if message.name and message.name.text else {}
             yield from _message(body, role=message.role, **named)
 
 
-def _named_results(results: list[Message], calls: list[Call], answered: int) -> Iterator[tuple[Message, str]]:
+def _named_results(
+    results: list[Message], calls: list[Call], positions: dict[str | None, int], answered: int
+) -> Iterator[tuple[Message, str]]:
     """Results with their tools' names: in call order if every id matches a call, and otherwise as they came."""
-    positions = {call.id: position for position, call in reversed([*enumerate(calls)])}
     matched = [positions.get(result.call_id.text, -1) if result.call_id else -1 for result in results]
     if -1 not in matched:
         for position, index in sorted(zip(matched, range(len(results)), strict=True)):

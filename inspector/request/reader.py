@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Part, Rules, Text
 from inspector.core.display import printable
-from inspector.core.errors import InputError
+from inspector.core.errors import InputError, TooLargeError
 from inspector.core.images import read_image
 from inspector.core.json_values import check, expect, optional, parse_json, required
+from inspector.core.limits import MAX_VALUES
 from inspector.core.paths import ROOT, JsonPath
 from inspector.request.edits import Edit, applied
 from inspector.request.leftovers import SETTINGS, Leftovers
@@ -82,6 +83,7 @@ class WireFormat:
         self.leftovers = Leftovers()
         self.conversation = Conversation(notes=self.leftovers.notes)
         self.has_unseen_calls = False  # Some are on the server, or are of a kind that is not counted.
+        self._room_for_arguments = MAX_VALUES
         self._empty_last: Message | None = None
         self._with_skipped_block: Message | None = None
 
@@ -207,11 +209,13 @@ class WireFormat:
             return Call(call_id, name, arguments or {}, None, path)
         try:
             parsed = parse_json(arguments)
+        except TooLargeError as error:
+            raise TooLargeError(f"{place / key}: {error}") from None
         except InputError:
             parsed = None
         if not isinstance(parsed, dict):
             return Call(call_id, name, None, arguments, path)
-        check(parsed, place / key)
+        self._room_for_arguments = check(parsed, place / key, self._room_for_arguments)
         return Call(call_id, name, parsed, arguments, path)
 
     def read_custom_call(self, call_id: str | None, call: Json, path: JsonPath, place: JsonPath) -> Call:

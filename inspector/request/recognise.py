@@ -6,12 +6,14 @@ from itertools import combinations
 from typing import Any
 
 from inspector.core.conversation import Conversation, Json, Reading, Rules, Text
+from inspector.core.display import printable
 from inspector.core.errors import InputError, TooLargeError
 from inspector.core.json_values import NotJsonError, check, expect
 from inspector.core.limits import MAX_TEXT_BYTES
 from inspector.core.paths import JsonPath, Step, path_of
 from inspector.request.objects import as_json
 from inspector.request.reader import WireFormat
+from inspector.request.sizes import check_sizes
 from inspector.request.wires import WIRES
 
 Value = str | Json | list[Any]
@@ -24,7 +26,7 @@ _SIGNS = _OWNERS.keys() | {hint for wire in WIRES.values() for hint in wire.hint
 def read(value: Value, wire: str | None = None, rules: Rules = "hosted") -> Text | Conversation:
     """What there is to count in `value`. A string is text, and a list is a bare array of turns or tools."""
     if wire not in (None, *WIRES):
-        raise InputError(f"Unknown wire format `{wire}`; use one of {', '.join(WIRES)}")
+        raise InputError(f"Unknown wire format `{printable(wire)}`; use one of {', '.join(WIRES)}")
     content: Text | Conversation
     if isinstance(value, str):
         if wire not in (None, "text"):
@@ -37,6 +39,8 @@ def read(value: Value, wire: str | None = None, rules: Rules = "hosted") -> Text
         content.reading = reading_of(body, chosen.name)
     if isinstance(content, Text):
         _check_text(content.text)
+    else:
+        check_sizes(content)
     return content
 
 

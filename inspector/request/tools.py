@@ -5,7 +5,9 @@ from typing import Any
 
 from inspector.core.conversation import Json, Tool
 from inspector.core.display import printable
+from inspector.core.errors import TooLargeError
 from inspector.core.json_values import objects, optional, required
+from inspector.core.limits import MAX_QUALIFIED_NAME
 from inspector.core.paths import JsonPath
 from inspector.request.leftovers import Leftovers
 
@@ -24,9 +26,15 @@ def read_tools(parent: Json, key: str, path: JsonPath, leftovers: Leftovers) -> 
     return [tool for item, place in objects(parent, key, path) for tool in _read(item, place, leftovers)]
 
 
-def qualified(namespace: str | None, name: str) -> str:
+def qualified(namespace: str | None, name: str, path: JsonPath) -> str:
     """The name of a function in a namespace, as DeepSeek's encoder writes it."""
-    return f"{namespace}__{name}" if namespace else name
+    if not namespace:
+        return name
+    if len(whole := f"{namespace}__{name}") > MAX_QUALIFIED_NAME:
+        raise TooLargeError(
+            f"{path}: with its namespace, a name is over the limit of {MAX_QUALIFIED_NAME:,} characters"
+        )
+    return whole
 
 
 def chosen_names(choice: Any) -> list[str]:
@@ -136,7 +144,8 @@ def _namespace(tool: Json, path: JsonPath, leftovers: Leftovers) -> Iterator[Too
         return leftovers.skip(path, "a namespace with no tools", tool)
     leftovers.besides(tool, path, "name", "tools")
     for member in read_tools(tool, "tools", path, leftovers):
-        yield _wrapped(member.function | {"name": qualified(namespace, member.function["name"])}, member.path)
+        name = qualified(namespace, member.function["name"], member.path)
+        yield _wrapped(member.function | {"name": name}, member.path)
 
 
 def _custom(tool: Json, path: JsonPath, leftovers: Leftovers) -> Tool:

@@ -31,11 +31,11 @@ def find_boundaries(vocabulary: Vocabulary, text: str, data: bytes, ids: Ids) ->
     engine = vocabulary.engine
     spelled = engine.byte_level and not engine.piece_normalizer and int(lengths.sum()) == len(normal.data)
     starts, ends = (ends - lengths, ends) if spelled else _Walk(vocabulary, normal.data).follow(ids.tolist())
-    if normal.starts is None or normal.ends is None:
+    if normal.origins is None:
         return Boundaries(starts, ends, spelled)
     # A character that several tokens share goes to the first of them.
-    first = np.append(normal.starts, len(data))[starts]
-    last = np.maximum.accumulate(np.where(ends > starts, np.append(0, normal.ends)[ends], first))
+    first = normal.origins.starts(starts)
+    last = np.maximum.accumulate(np.where(ends > starts, normal.origins.ends(ends), first))
     return Boundaries(np.maximum(first, np.append(0, last[:-1]))[: len(ids)], last, False)
 
 

@@ -22,11 +22,35 @@ Offsets = NDArray[np.int64]
 _UNITS = (regex.compile(r"[ -~]+|.", regex.DOTALL), regex.compile(r"[ -~]+(?![^\0-\x7f])|\X"))
 
 
+# Long texts go in blocks, each cut before a character that combines with nothing before it. Most come out unchanged.
+_BLOCK = regex.compile(r".{1,16384}+[^ -~\p{Han}]*+", regex.DOTALL)
+
+
+class Origins:
+    """Where normalised bytes came from. A unit that keeps its shape maps byte to byte. Any other maps as a whole."""
+
+    def __init__(self, units: Offsets) -> None:
+        old, new, keeps_shape = np.vstack([units, [0, 1, 0]]).T  # One more stands for the end of the text.
+        self._keeps_shape = keeps_shape.astype(np.bool_)
+        self._old_cuts, self._new_cuts = np.append(0, np.cumsum(old)), np.append(0, np.cumsum(new))
+
+    def starts(self, offsets: Offsets) -> Offsets:
+        """Where the origin of the byte at each offset starts."""
+        return self._mapped(offsets, 0)
+
+    def ends(self, offsets: Offsets) -> Offsets:
+        """Where the origin of the byte before each offset ends."""
+        return self._mapped(offsets, 1)
+
+    def _mapped(self, offsets: Offsets, side: int) -> Offsets:
+        unit = np.searchsorted(self._new_cuts, offsets - side, "right") - 1
+        exact = offsets + (self._old_cuts - self._new_cuts)[unit]
+        return np.where(self._keeps_shape[unit], exact, self._old_cuts[unit + side])
+
+
 class Normalised(NamedTuple):
     data: bytes
-    # For each byte of `data`, the bytes of the original that it came from. None when they are the same.
-    starts: Offsets | None = None
-    ends: Offsets | None = None
+    origins: Origins | None = None  # None when the text is unchanged.
 
 
 def normalise(engine: Engine, text: str) -> str:
@@ -36,8 +60,18 @@ def normalise(engine: Engine, text: str) -> str:
 def normalise_in_place(engine: Engine, text: str, data: bytes) -> Normalised:
     """Normalise `text`, whose UTF-8 is `data`, leaving out the steps that only add or remove whitespace."""
     encoder = _local_encoder(engine)
-    if encoder is None or (whole := _run(encoder, text)) == data:
+    if encoder is None:
         return Normalised(data)
+    blocks = [_normalise_block(encoder, block[0]) for block in _BLOCK.finditer(text)]
+    if (normal := b"".join(form for form, _ in blocks)) == data:
+        return Normalised(data)
+    return Normalised(normal, Origins(np.vstack([units for _, units in blocks])))
+
+
+def _normalise_block(encoder: CompiledTokenizer, text: str) -> tuple[bytes, Offsets]:
+    """Its normal form, and a row for each unit: the old length, the new one, and whether it keeps its shape."""
+    if (whole := _run(encoder, text)) == text.encode():
+        return whole, np.array([[len(whole), len(whole), True]], np.int64)
     for pattern in _UNITS:
         units = pattern.findall(text)
         distinct = [*set(units)]
@@ -45,18 +79,9 @@ def normalise_in_place(engine: Engine, text: str, data: bytes) -> Normalised:
         forms = {unit: bytes(encoding.ids) for unit, encoding in zip(distinct, encodings, strict=True)}
         if (normal := b"".join(map(forms.__getitem__, units))) == whole:
             break
-    return Normalised(normal, *_origins(units, forms))
-
-
-def _origins(units: list[str], forms: dict[str, bytes]) -> tuple[Offsets, Offsets]:
-    """A unit that keeps its shape maps byte to byte. Any other maps as a whole."""
     numbers = {unit: number for number, unit in enumerate(forms)}
     facts = [(len(raw := unit.encode()), len(form), form.lower() == raw.lower()) for unit, form in forms.items()]
-    old, new, keeps_shape = np.array(facts, np.int64)[np.fromiter(map(numbers.__getitem__, units), np.int64)].T
-    one_to_one = np.repeat(keeps_shape, new)
-    within = np.arange(new.sum()) - np.repeat(np.cumsum(new) - new, new)
-    starts = np.repeat(np.cumsum(old) - old, new) + within * one_to_one
-    return starts, np.where(one_to_one, starts + 1, starts + np.repeat(old, new))
+    return normal, np.array(facts, np.int64)[np.fromiter(map(numbers.__getitem__, units), np.int64)]
 
 
 def _run(encoder: CompiledTokenizer, text: str) -> bytes:

@@ -38,9 +38,15 @@ class Habits:
 
     @cached_property
     def keeps_later_systems(self) -> bool:
-        turns = [("system", "Alpha1"), ("user", "Hi"), ("assistant", "Hello"), ("system", "Bravo2"), ("user", "Go")]
-        prompt = self._sample([self._turn(role, text) for role, text in turns])
+        prompt = self._with_systems(["Alpha1"], ["Bravo2"])
         return "Alpha1" in prompt and "Bravo2" in prompt
+
+    @cached_property
+    def gathers_systems(self) -> bool:
+        """Whether it adds all the system texts to one string, so that the last message may as well hold them all."""
+        first, second = " Alpha1\n", " Bravo2\n"
+        prompt = self._with_systems([first], [second])
+        return first in prompt and second in prompt and prompt == self._with_systems([""], [first, second])
 
     @cached_property
     def reads_string_arguments(self) -> bool:
@@ -92,6 +98,10 @@ class Habits:
 
     def _turn(self, role: str, text: str) -> Json:
         return {"role": role, "content": self.content(role, [text])}
+
+    def _with_systems(self, first: list[str], later: list[str]) -> str:
+        turns = [("system", first), ("user", ["Hi"]), ("assistant", ["Hello"]), ("system", later), ("user", ["Go"])]
+        return self._sample([{"role": role, "content": self.content(role, texts)} for role, texts in turns])
 
     def _with_content(self, role: str, content: Any) -> str:
         if role == "tool":

@@ -15,6 +15,7 @@ from inspector.formats.jinja.habits import Habits, name_results
 
 # As in `transformers`, a prefill is rendered with a tag after it, and the prompt is cut there.
 _END_OF_PREFILL = "CONTINUE_FINAL_MESSAGE_TAG "
+MANY_SYSTEMS = 100  # From here on, a template that grows one string from them is slow.
 
 
 def cut_at_prefill(prompt: str, message: Message) -> str:
@@ -35,6 +36,8 @@ class Shaper:
     def messages(self, messages: list[Message]) -> list[Json]:
         if any(message.role == "system" for message in messages[1:]) and not self.habits.keeps_later_systems:
             messages = self.with_one_system(messages)
+        elif len(messages) > MANY_SYSTEMS:
+            messages = self.with_gathered_systems(messages)
         if any(message.answers_unseen for message in messages) and self.habits.needs_calls_before_results:
             messages = [self.as_user_turn(message) if message.answers_unseen else message for message in messages]
         shaped: list[Json] = []
@@ -57,6 +60,17 @@ class Shaper:
             runs += [[part.text] for part in message.parts[1:]]
         first = replace(systems[0], parts=[Part(joined("\n\n", run), systems[0].path) for run in runs])
         return [first, *(message for message in messages if message.role != "system")]
+
+    def with_gathered_systems(self, messages: list[Message]) -> list[Message]:
+        """The same prompt, in linear time."""
+        systems = [message for message in messages if message.role == "system"]
+        if len(systems) <= MANY_SYSTEMS or self.shown_images or not self.habits.gathers_systems:
+            return messages
+        parts = [part for message in systems for part in message.parts]
+        return [
+            replace(message, parts=parts if message is systems[-1] else []) if message.role == "system" else message
+            for message in messages
+        ]
 
     def as_user_turn(self, result: Message) -> Message:
         reason = "the format refuses a result whose call is not in the request, so it stands as a user's turn"

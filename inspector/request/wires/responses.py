@@ -124,7 +124,7 @@ class OpenAIResponses(WireFormat):
             key, call = "arguments", self.read_call(call_id, item, "arguments", path, path)
         else:
             key, call = "input", self.read_custom_call(call_id, item, path, path)
-        name = qualified(optional(item, "namespace", path, str), call.name)
+        name = qualified(optional(item, "namespace", path, str), call.name, path)
         self.reply_with(path).calls.append(call._replace(name=name))
         self.leftovers.besides(item, path, "call_id", "name", "namespace", key)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from inspector.core.json_values import check_marks
 from inspector.request.logs import refuse_cassette
 from inspector.request.wrappings import code, commands, literals, log_lines, replies
 from inspector.request.wrappings.found import Found
@@ -16,6 +17,7 @@ def unwrap(text: str, insist: bool = False) -> Found | None:
     """The request that `text` is, or None if it is text. To `insist` is to take one out of prose too."""
     # A request holds no raw line end in a string but in code, which reads each kind as a newline.
     source = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    check_marks(source)
     refuse_cassette(source)
     if _FENCED.match(source):  # Blanked out, so that lines and columns stay as the user sees them.
         found = _with_reply(_FENCE.sub("", source), insist)

@@ -3,7 +3,7 @@
 import re
 
 from inspector.core.errors import TooLargeError
-from inspector.core.limits import MAX_CODE_ITEMS
+from inspector.core.limits import MAX_CODE_ITEMS, MAX_CODE_TOKENS
 from inspector.request.logs import ENVELOPE_KEYS, log_error
 from inspector.request.signs import SNIFFED, may_hold_request
 from inspector.request.wrappings.envelopes import known, request_in
@@ -20,6 +20,8 @@ _SENDS = re.compile(
     r"(?i)(?:create|parse|stream|count_?tokens|completion|generate\w*|converse\w*|chat|post|fetch|request|invoke\w*|stream\w*)$"
 )
 _STRING = re.compile(r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""")
+_LONG_STRING = r"""(?s:\"{3}.*?(?:\"{3}|\Z)|\'{3}.*?(?:\'{3}|\Z))|`[^`]*+`?"""
+_TOO_MANY_TOKENS = re.compile(rf"(?:\s*+(?>{_LONG_STRING}|{_STRING.pattern}|\w++|\S)){{{MAX_CODE_TOKENS + 1}}}+")
 _BODY_VARIABLES = ("messages", "tools", "system", "model")
 
 
@@ -60,8 +62,11 @@ def literal(source: str) -> Found:
 def _parsed(source: str, is_one_value: bool) -> tuple[str, list[Expression]]:
     from inspector.request.wrappings import javascript, python  # Their parsers are slow to import.
 
-    if source.count(",") + source.count("\n") > MAX_CODE_ITEMS:
-        raise TooLargeError(f"Code can hold {MAX_CODE_ITEMS:,} commas and lines. Give a larger request as JSON.")
+    if source.count(",") + source.count("\n") > MAX_CODE_ITEMS or _TOO_MANY_TOKENS.match(source):
+        raise TooLargeError(
+            f"Code can hold {MAX_CODE_ITEMS:,} commas and lines, and {MAX_CODE_TOKENS:,} strings, words and signs. "
+            "Give a larger request as JSON, or read it as text."
+        )
     readers = {
         "Python": lambda: python.expressions(source),
         "JavaScript": lambda: javascript.expressions(source, is_one_value),
