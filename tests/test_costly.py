@@ -15,7 +15,7 @@ from inspector import count, inspect
 from inspector.core.errors import TooLargeError, UnknownModelError
 from inspector.core.images import measure
 from inspector.core.json_values import parse_json
-from inspector.core.tracing import MAX_LABEL, concat, label_of, labelled, spans_of, trace, with_spans
+from inspector.core.tracing import concat, labelled, spans_of, with_spans
 from inspector.formats.jinja.habits import Habits
 from inspector.formats.jinja.render import render_here
 from inspector.formats.jinja.shaper import Shaper
@@ -80,11 +80,11 @@ def test_code_with_too_many_tokens_is_not_parsed(item):
     assert read_paste(code % f"'''\n{item * 100_000}'''").wire == "chat"
 
 
-def test_deep_values_share_a_label():
-    value = trace(json.loads('[{"a":' * 59 + "[1, 2]" + "}]" * 59), ("path",))
-    for _ in range(59):
-        value = value[0]["a"]
-    assert label_of(value[0]) is label_of(value[1]) and len(label_of(value)) == MAX_LABEL
+def test_deep_values_count_as_several():
+    numbers = json.dumps([1] * 130_000)
+    assert read([assistant("", call("1", "f", f'{{"a": {numbers}}}'))])
+    with pytest.raises(TooLargeError, match="deeply nested"):
+        read([assistant("", call("1", "f", f'{{"a": {"[" * 118}{numbers}{"]" * 118}}}'))])
 
 
 def test_a_slice_reads_only_the_spans_near_it():

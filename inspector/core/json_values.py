@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from inspector.core.conversation import Json
 from inspector.core.errors import FieldError, InputError, PlacedError, TooLargeError
-from inspector.core.limits import MAX_JSON_MARKS, MAX_NESTING, MAX_TEXT_BYTES, MAX_VALUES
+from inspector.core.limits import LEVELS_PER_VALUE, MAX_JSON_MARKS, MAX_NESTING, MAX_TEXT_BYTES, MAX_VALUES
 from inspector.core.paths import JsonPath, path_of
 
 _TYPE_NAMES = {
@@ -159,8 +159,9 @@ def _check(value: Any, levels: int, room: int) -> int:
     elif isinstance(value, dict | list):
         if not levels:
             raise _FlawError(f"nesting deeper than {MAX_NESTING} levels")
-        if (room := room - len(value)) < 0:
-            raise _SizeFlawError(f"over the limit of {MAX_VALUES:,} values in a request")
+        room -= len(value) * (1 + (MAX_NESTING - levels) // LEVELS_PER_VALUE)
+        if room < 0:
+            raise _SizeFlawError(f"over the limit of {MAX_VALUES:,} values, where deeply nested ones count as several")
         key: Any = None
         try:
             is_object = isinstance(value, dict)

@@ -5,6 +5,7 @@ MAX_BODY_BYTES = 32 * 1024 * 1024
 MAX_NESTING = 128
 MAX_JSON_MARKS = 2_000_000  # Commas and opening brackets. No other thread runs while JSON is parsed.
 MAX_VALUES = 1_000_000  # In a request, and again in the arguments that its calls give as strings.
+LEVELS_PER_VALUE = 16  # A value counts again for each so many levels around it, since tracing keeps its whole path.
 MAX_MESSAGES = 100_000
 MAX_TOOLS = 10_000
 MAX_QUALIFIED_NAME = 1_000  # Characters. Each function of a namespace repeats the namespace's name.

@@ -19,7 +19,6 @@ Span = tuple[int, int, Label]
 KEY = None
 UNTRACED: Label = ("untraced",)  # Made from the request, in a way that we cannot follow.
 LITERAL: Label = ("literal",)  # A boolean or null. Python cannot subclass them, so their source is unknown.
-MAX_LABEL = 32  # Deeper values share their container's label, or memory would grow with their number × their depth.
 _START, _END = itemgetter(0), itemgetter(1)
 
 
@@ -149,11 +148,10 @@ def trace(value: Any, label: Label) -> Any:
     if isinstance(value, dict):
         copy = fields = TracedDict()
         for key, item in value.items():
-            place = (*label, key) if len(label) < MAX_LABEL else label
+            place = (*label, key)
             fields[labelled(key, (*place, KEY))] = trace(item, place)
     elif isinstance(value, list):
-        is_deep = len(label) >= MAX_LABEL
-        copy = TracedList([trace(item, label if is_deep else (*label, index)) for index, item in enumerate(value)])
+        copy = TracedList([trace(item, (*label, index)) for index, item in enumerate(value)])
     elif type(value) in (int, float):
         copy = TracedInt(value) if type(value) is int else TracedFloat(value)
     else:
