@@ -5,7 +5,7 @@ from argparse import Namespace
 from inspector.cli.terminal import EXIT_ERROR, print_table, say
 from inspector.core.errors import InspectorError
 from inspector.models.catalog import Entry, catalog, resolve
-from inspector.models.loading import is_on_this_machine, start_loading
+from inspector.models.loading import is_on_this_machine, start_loading, update
 from inspector.models.progress import Progress
 
 
@@ -30,6 +30,7 @@ def pull(options: Namespace) -> int:
     usual = [entry for entry in catalog() if entry.rules == "hosted" or entry.group == "Teaching"]
     for entry in [resolve(name) for name in options.models] or usual:
         try:
+            update(entry)
             wait_for(entry)
             print(f"{entry.id}: ready", flush=True)
         except InspectorError as error:
