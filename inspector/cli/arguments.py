@@ -1,14 +1,13 @@
 """The command line's arguments. Nothing heavy is imported until a command runs."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
 from inspector import __version__
-from inspector.cli.terminal import EXIT_ERROR, say
+from inspector.cli.terminal import EXIT_ERROR, fail
 from inspector.core.errors import InspectorError
 from inspector.request.wires import WIRES
 
@@ -27,11 +26,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return run(options)
     except InspectorError as error:
-        say(f"error: {error}")
-        return EXIT_ERROR
-    except BrokenPipeError:  # As with `| head`. Python would complain again when it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return EXIT_ERROR
+        return fail(str(error))
+    except BrokenPipeError:  # As with `| head`.
+        return fail(None)
+    except OSError as error:  # Such as a full disk.
+        return fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
     except KeyboardInterrupt:
         return 130
 

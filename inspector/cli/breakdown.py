@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import inspector
 from inspector.cli.gate import pass_gate
 from inspector.cli.inputs import inspected, keywords, say_caveats
-from inspector.cli.terminal import print_table, say, shown_total
+from inspector.cli.terminal import print_json_text, print_table, say, shown_total
 from inspector.core.conversation import RULES_TITLES
 from inspector.core.display import shortened, visible
 from inspector.core.errors import InputError
@@ -31,7 +31,7 @@ def inspect(options: Namespace) -> int:
     if options.out is not None:
         _write_page(result, Path(options.out))
     if options.json:
-        print(to_json(result, **({"bill": _bill_fields(bill)} if bill else {})))
+        print_json_text(to_json(result, **({"bill": _bill_fields(bill)} if bill else {})))
     else:
         _print_breakdown(result, options.largest_first)
         if bill:

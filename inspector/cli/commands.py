@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 
 from inspector.cli import advise, breakdown, compare, count, diff, models, trim
+from inspector.core.errors import InspectorError
 
 _COMMANDS = {
     "count": count.count,
@@ -19,6 +20,10 @@ _COMMANDS = {
 
 
 def run(options: Namespace) -> int:
+    if sys.stdout is None:
+        raise InspectorError("Standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    return _COMMANDS[options.command](options)
+    status = _COMMANDS[options.command](options)
+    sys.stdout.flush()  # A failure to write must be met while it can still be explained.
+    return status

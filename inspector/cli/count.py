@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inspector.cli.gate import objection, pass_gate
 from inspector.cli.inputs import inspected, say_caveats
 from inspector.cli.project import files_in, project_of
-from inspector.cli.terminal import EXIT_ERROR, EXIT_OVER_BUDGET, print_json, print_table, shown_total
+from inspector.cli.terminal import EXIT_ERROR, EXIT_OVER_BUDGET, print_json, print_json_text, print_table, shown_total
 from inspector.core.errors import InputError, InspectorError
 
 
@@ -75,7 +75,7 @@ def _count_one(file: str, options: Namespace) -> int:
     paste, result = inspected(file, options)
     from inspector.inspection.export import to_json
 
-    print(to_json(result) if options.json else result.total)
+    print_json_text(to_json(result) if options.json else str(result.total))
     say_caveats(paste, result, options)
     return pass_gate(result, budget, options.allow_uncounted)
 

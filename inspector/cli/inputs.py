@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 def read(file: str, options: Namespace) -> Paste:
     if file == "-":
+        if sys.stdin is None:
+            raise InputError("Standard input is closed")
         return read_paste(text_of(sys.stdin.buffer.read(MAX_BODY_BYTES + 1)), options.read_as)
     return read_file(file, options.read_as)
 

@@ -1,9 +1,11 @@
 """Writing to a terminal, where the user's text must stay text."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from inspector.core.display import visible
 
@@ -13,7 +15,21 @@ _UNSAFE = re.compile(r"[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def say(message: str) -> None:
-    print(visible(message), file=sys.stderr)
+    if sys.stderr:  # Where it is closed, `print` would take standard output.
+        print(visible(message), file=sys.stderr)
+
+
+def fail(message: str | None) -> int:
+    """Say what went wrong, if that can still be done."""
+    if message:
+        with suppress(OSError):
+            say(f"error: {message}")
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again on exit, and change the exit status.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return EXIT_ERROR
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequence[int] = ()) -> None:
@@ -25,7 +41,10 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], numeric: S
 
 
 def print_json(value: object) -> None:
-    text = json.dumps(value, ensure_ascii=False, indent=2)
+    print_json_text(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def print_json_text(text: str) -> None:
     print(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 

@@ -1,5 +1,6 @@
 """The stated limits on input."""
 
+MAX_RATE = 1e6  # Dollars for a million tokens.
 MAX_TEXT_BYTES = 4_000_000
 MAX_BODY_BYTES = 32 * 1024 * 1024
 MAX_NESTING = 128

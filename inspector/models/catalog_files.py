@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from inspector.core.conversation import Json, Rules
 from inspector.core.errors import InspectorError
+from inspector.core.limits import MAX_RATE
 from inspector.formats import CHAT_FORMATS
 from inspector.formats.image_rules import IMAGE_RULES, UNKNOWN
 from inspector.models.entry import REPO, Entry
@@ -127,9 +128,8 @@ def _check(entry: Entry, place: str) -> None:
         "needs strings in `names` and `prefixes`": all(type(name) is str for name in entry.names + entry.prefixes),
         "needs a `context` above 0": entry.context is None or entry.context > 0,
         "needs a table for each `thinking` mode": all(isinstance(mode, dict) for mode in entry.thinking.values()),
-        "needs a `price` with `provider` and `model`, or with numbers for `input`, `cached` and `output`": _is_price(
-            entry.price
-        ),
+        "needs a `price` with `provider` and `model`, or with numbers for `input`, `cached` and `output`, "
+        f"from 0 to {MAX_RATE:,.0f}": _is_price(entry.price),
     }
     if problem := next((problem for problem, holds in checks.items() if not holds), None):
         raise ValueError(f"{place} ({entry.id}) {problem}")
@@ -139,5 +139,5 @@ def _is_price(price: dict[str, Any]) -> bool:
     if "model" in price:
         return price.keys() == {"provider", "model"} and all(isinstance(name, str) for name in price.values())
     rates = {key: rate for key, rate in price.items() if key not in ("provider", "source")}
-    are_numbers = all(type(rate) in (int, float) and rate >= 0 for rate in rates.values())
+    are_numbers = all(type(rate) in (int, float) and 0 <= rate <= MAX_RATE for rate in rates.values())
     return are_numbers and rates.keys() <= {"input", "cached", "output"}

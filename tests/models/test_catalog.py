@@ -56,6 +56,7 @@ def test_an_operator_can_change_a_known_model(tmp_path, monkeypatch):
         ('[[models]]\nid = "a"', r"model 1 \(a\) needs a `repo`"),
         ('[[models]]\nid = "a"\ncontxt = 1', "unknown field `contxt`"),
         ('[[models]]\nid = "a"\nrepo = "a/b"\nprice = { input = "1" }', "needs a `price`"),
+        ('[[models]]\nid = "a"\nrepo = "a/b"\nprice = { input = inf }', "from 0 to 1,000,000"),
         ('[[models]]\nid = "a"\nrepo = "a/b"\nformat = "openai"', "OpenAI's encodings"),
         ('[[models]]\nid = "a"\nlike = "b"', "not the id of an earlier model"),
     ],

@@ -6,11 +6,12 @@ import streamlit as st
 
 from inspector.analysis.comparison import Usage
 from inspector.core.errors import InputError
+from inspector.core.limits import MAX_RATE
 from inspector.inspection.result import Inspection
 from inspector.models.prices import RATES, Price, dollars, price_of
 from inspector.ui.components import markup, widgets
 from inspector.ui.visitor import choices, typed
-from inspector.ui.visitor.reading import MAX_RATE, rate_name
+from inspector.ui.visitor.reading import rate_name
 
 
 def show(inspection: Inspection) -> None:

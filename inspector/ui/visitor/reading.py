@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from inspector.core.conversation import Json
 from inspector.core.errors import InputError
 from inspector.core.json_values import parse_json
+from inspector.core.limits import MAX_RATE
 from inspector.counting import encode
 from inspector.formats.thinking import MODES
 from inspector.inspection.result import Inspection, explain
@@ -19,7 +20,6 @@ from inspector.ui.visitor.state import Memory, visitor
 
 READINGS = ("auto", "request", *WIRES)
 THINKING = ("as requested", *MODES)
-MAX_RATE = 1e6
 
 
 def rate_name(model: str, rate: str) -> str:
