@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from functools import cache
 
 import psutil
+from starlette.types import Scope
 
 from inspector.core import settings
 
@@ -17,13 +18,26 @@ _FORWARDING = re.compile(r"forwarded|via|x-forwarded-.*|x-original-forwarded-.*|
 def is_local(headers: Mapping[str, str], port: int | None) -> bool:
     """We listen on loopback only, the Host names this machine, and no proxy stands between."""
     headers = {name.lower(): value for name, value in headers.items()}
-    host = re.sub(r":\d*$", "", headers.get("host", "")).strip("[]").removesuffix(".").lower()
-    names_this_machine = host in ("localhost", socket.gethostname().lower()) or _is_loopback(host)
-    return names_this_machine and not any(map(_FORWARDING.fullmatch, headers)) and _listens_on_loopback(port)
+    is_direct = not any(map(_FORWARDING.fullmatch, headers))
+    return names_this_machine(headers.get("host", "")) and is_direct and listens_on_loopback(port)
+
+
+def host_name(host: str) -> str:
+    """A Host header without its port."""
+    return re.sub(r":\d*$", "", host).strip("[]").removesuffix(".").lower()
+
+
+def names_this_machine(host: str) -> bool:
+    name = host_name(host)
+    return name in ("localhost", socket.gethostname().lower()) or _is_loopback(name)
+
+
+def port_of(scope: Scope) -> int | None:
+    return (scope.get("server") or (None, None))[1]
 
 
 @cache
-def _listens_on_loopback(port: int | None) -> bool:
+def listens_on_loopback(port: int | None) -> bool:
     """ASGI tells an app the address that was called, not the one that was bound, so ask the system."""
     try:
         sockets = psutil.Process().net_connections("tcp")

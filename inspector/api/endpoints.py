@@ -1,4 +1,4 @@
-"""The counting endpoints. `app` serves them alone, and the page's server mounts `routes`."""
+"""The counting endpoints. `app` serves them alone, and the page's server has the same routes."""
 
 import asyncio
 import json
@@ -13,7 +13,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from inspector.api.access import refusal
+from inspector.api.access import port_of, refusal
+from inspector.api.bodies import StalledError, body_in_turn, declared_size
 from inspector.core import settings
 from inspector.core.conversation import Conversation, Json, Text
 from inspector.core.errors import FieldError, InputError, InspectorError, TooLargeError
@@ -46,13 +47,15 @@ async def _handle(request: Request) -> Response:
         method, handler = _HANDLERS[path]
         if request.method != method:
             return _error(405, f"{path} takes {method} requests", headers={"Allow": method})
-        if reason := refusal(request.headers, (request.scope.get("server") or (None, None))[1]):
+        if reason := refusal(request.headers, port_of(request.scope)):
             raise _HttpError(401, reason)
         return await handler(request)
     except _HttpError as error:
         status, message = error.status, error.message
     except FieldError as error:
         status, message = 422, f"Failed to deserialize the JSON body into the target type: {error}"
+    except StalledError as error:
+        status, message = 408, str(error)
     except TooLargeError:
         status, message = 413, "text too long"
     except (InputError, ClientDisconnect) as error:
@@ -103,35 +106,29 @@ _HANDLERS = {TOKENIZE: ("POST", _tokenize), COUNT_TOKENS: ("POST", _count_tokens
 
 
 async def _count(request: Request, read_job: Callable[[Json], Job]) -> Encoded:
-    data = await _body(request)
-    entry, content = await run_in_threadpool(lambda: read_job(expect(parse_json(decode(data)), "body", dict)))
-    # Waiting for a model takes no thread, so a slow download cannot starve the models that are loaded.
-    loading = start_loading(entry)
-    if not loading.future.done():
-        await asyncio.gather(asyncio.wrap_future(loading.future), return_exceptions=True)
-    return await run_in_threadpool(lambda: encode(content, loading.wait()))
+    _check_media_type(request)
+    _check_size(declared_size(request))
+    async with body_in_turn(request) as data:
+        _check_size(len(data))
+        entry, content = await run_in_threadpool(lambda: read_job(expect(parse_json(decode(data)), "body", dict)))
+        # Waiting for a model takes no thread, so a slow download cannot starve the models that are loaded.
+        loading = start_loading(entry)
+        if not loading.future.done():
+            await asyncio.gather(asyncio.wrap_future(loading.future), return_exceptions=True)
+        return await run_in_threadpool(lambda: encode(content, loading.wait()))
 
 
-async def _body(request: Request) -> bytes:
+def _check_media_type(request: Request) -> None:
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     if media_type != "application/json" and not (
         media_type.startswith("application/") and media_type.endswith("+json")
     ):
         raise _HttpError(415, "Expected request with `Content-Type: application/json`")
-    is_declared_too_large = int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES
-    if is_declared_too_large or len(body := await read_up_to_limit(request)) > MAX_BODY_BYTES:
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BODY_BYTES:
         raise _HttpError(413, f"request body too large: the limit is {MAX_BODY_BYTES >> 20} MiB")
-    return body
-
-
-async def read_up_to_limit(request: Request) -> bytes:
-    """The body, or just enough of it to show that it is over the limit."""
-    chunks, size = [], 0
-    async for chunk in request.stream():
-        chunks.append(chunk)
-        if (size := size + len(chunk)) > MAX_BODY_BYTES:
-            break
-    return b"".join(chunks)
 
 
 def _read_tokenize(body: Json) -> Job:
@@ -190,6 +187,9 @@ async def preload(app: Any) -> AsyncIterator[None]:
     yield
 
 
-_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
-routes = [Route(path, _handle, methods=_METHODS) for path in ("/v1", "/v1/{rest:path}")]
-app = Starlette(routes=routes, lifespan=preload)
+def routes_under(base: str) -> list[Route]:
+    methods = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+    return [Route(base + path, _handle, methods=methods) for path in ("/v1", "/v1/{rest:path}")]
+
+
+app = Starlette(routes=routes_under(""), lifespan=preload)

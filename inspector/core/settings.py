@@ -55,6 +55,10 @@ def api_keys() -> list[str]:
     return _list("API_KEYS")
 
 
+def allowed_hosts() -> list[str]:
+    return [host.lower() for host in _list("ALLOWED_HOSTS")]
+
+
 def preloaded_models() -> list[str]:
     return _list("PRELOAD")
 

@@ -204,3 +204,7 @@ def test_others_are_answered_while_a_runaway_is_stopped_and_no_input_is_logged(s
 def test_the_plain_app_does_not_import_streamlit():
     code = "import sys, inspector.api, inspector.inspection; sys.exit('streamlit' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_the_page_is_not_served_to_a_foreign_host(site):
+    assert httpx.get(site.url, headers={"Host": "example.com"}).status_code == 403

@@ -18,6 +18,7 @@ from inspector.request.paste import Paste
 from inspector.ui.components import markup, widgets
 from inspector.ui.visitor import choices, state
 from inspector.ui.visitor.reading import Reading
+from inspector.ui.visitor.routes import base_path
 
 MAX_SHOWN = 300_000  # Characters. More than this would freeze the page.
 MAX_HIGHLIGHTED = 20_000
@@ -46,7 +47,7 @@ def calls(paste: Paste, inspection: Inspection, reading: Reading) -> None:
     endpoint, body = snippets.request_for(paste, served, is_adjusted=any(reading.counting))
     body["model"] = served.model
     here = urlsplit(st.context.url or "http://localhost:8501")
-    url = f"{here.scheme}://{here.netloc}{endpoint}"
+    url = f"{here.scheme}://{here.netloc}{base_path()}{endpoint}"
     needs_key = bool(settings.api_keys()) or not state.is_local_visitor()
     if _choice("Call", ["curl", "Python"]) == "curl":
         _offer(snippets.curl(url, body, needs_key), "count.sh", "bash")

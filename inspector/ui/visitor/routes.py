@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from inspector.api.endpoints import read_up_to_limit
+from inspector.api.bodies import StalledError, body_in_turn
 from inspector.core.errors import InspectorError
 from inspector.ui.visitor.drafts import Draft
 from inspector.ui.visitor.state import Visitor, by_token
@@ -85,8 +85,12 @@ async def _receive(request: Request) -> Response:
     action = _ACTIONS.get(request.path_params["action"])
     if visitor is None or action is None:
         return Response(status_code=404)
+    draft = visitor.drafts.get(request.headers.get("x-draft", ""))
     try:
-        reply = await run_in_threadpool(action, visitor, request.headers, await read_up_to_limit(request))
+        async with body_in_turn(request, len(draft.text) if draft else 0) as body:
+            reply = await run_in_threadpool(action, visitor, request.headers, body)
+    except StalledError:
+        return Response(status_code=408)
     except InspectorError as error:
         return Response(str(error), 422, media_type="text/plain")
     except (ValueError, KeyError, TypeError, RecursionError, ClientDisconnect):
@@ -95,10 +99,14 @@ async def _receive(request: Request) -> Response:
     return Response(reply, headers={"Content-Encoding": "identity"}, media_type="application/octet-stream")
 
 
+def base_path() -> str:
+    """What every path on this server starts with: nothing, or such as `/tokens`."""
+    return "".join(f"/{folder}" for folder in st.get_option("server.baseUrlPath").split("/") if folder)
+
+
 def own_path(name: str) -> str:
     """The path of one of the page's own routes."""
-    folders = [*filter(None, st.get_option("server.baseUrlPath").split("/")), "_inspector", name]
-    return "/" + "/".join(folders)
+    return f"{base_path()}/_inspector/{name}"
 
 
 def work_route() -> Route:

@@ -23,6 +23,9 @@ class Memory:
     def __init__(self) -> None:
         self._slots: dict[str, tuple[object, Any]] = {}
 
+    def clear(self) -> None:
+        self._slots.clear()
+
     def remember(self, slot: str, key: object, compute: Callable[[], T]) -> T:
         kept = self._slots.get(slot)
         if kept is None or kept[0] != key:
@@ -49,11 +52,26 @@ class Visitor:
 by_token: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
 
 
+def _forget(gone: Visitor) -> None:
+    """Emptied, since Streamlit's session and its callbacks refer to it until some later collection."""
+    by_token.pop(gone.token, None)
+    for draft in [*gone.drafts.values()]:
+        draft.own = draft.offered = draft.preview = None
+    gone.memory.clear()
+
+
+@st.cache_resource(scope="session", on_release=_forget, show_spinner=False)
+def _until_disconnected() -> Visitor:
+    new = Visitor()
+    by_token[new.token] = new
+    return new
+
+
 def visitor() -> Visitor:
-    if "visitor" not in st.session_state:
-        new = st.session_state["visitor"] = Visitor()
-        by_token[new.token] = new
-    return cast(Visitor, st.session_state["visitor"])
+    known: Visitor | None = st.session_state.get("visitor")  # Far quicker to ask than the cache.
+    if known is None or known.token not in by_token:
+        known = st.session_state["visitor"] = _until_disconnected()
+    return known
 
 
 def draft_of(key: str, example: str) -> Draft:
