@@ -5,7 +5,7 @@ import json
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -29,7 +29,9 @@ from inspector.request.recognise import foreign_fields, read
 TOKENIZE, COUNT_TOKENS = "/v1/tokenize", "/v1/messages/count_tokens"
 ENDPOINTS: dict[str, str] = {"text": TOKENIZE, "chat": TOKENIZE, "messages": COUNT_TOKENS}
 _ERROR_TYPES = {401: "authentication_error", 404: "not_found_error", 503: "api_error"}
+_SHORT_BYTES = 2048  # A body this short is counted in about a millisecond.
 
+T = TypeVar("T")
 Job = tuple[Entry, Text | Conversation]
 log = logging.getLogger(__name__)
 
@@ -110,12 +112,19 @@ async def _count(request: Request, read_job: Callable[[Json], Job]) -> Encoded:
     _check_size(declared_size(request))
     async with body_in_turn(request) as data:
         _check_size(len(data))
-        entry, content = await run_in_threadpool(lambda: read_job(expect(parse_json(decode(data)), "body", dict)))
+        is_short = len(data) <= _SHORT_BYTES
+        entry, content = await _run(lambda: read_job(expect(parse_json(decode(data)), "body", dict)), is_short)
         # Waiting for a model takes no thread, so a slow download cannot starve the models that are loaded.
         loading = start_loading(entry)
         if not loading.future.done():
             await asyncio.gather(asyncio.wrap_future(loading.future), return_exceptions=True)
-        return await run_in_threadpool(lambda: encode(content, loading.wait()))
+        model = loading.wait()
+        return await _run(lambda: encode(content, model), is_short and model.chat_format.is_reviewed)
+
+
+async def _run(work: Callable[[], T], is_quick: bool) -> T:
+    """Handing quick work to a thread takes longer than doing it."""
+    return work() if is_quick else await run_in_threadpool(work)
 
 
 def _check_media_type(request: Request) -> None:

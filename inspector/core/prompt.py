@@ -26,6 +26,7 @@ class ChatFormat(ABC):
     controls: ClassVar[tuple[str, ...]] = ()  # The control tokens that its vocabulary must have.
     unbilled_opener: ClassVar[int] = 0  # Tokens at the opener's end that its maker is known to leave out of a bill.
     match_rate: ClassVar[float | None] = None  # Only for a layout that was worked out from bills.
+    is_reviewed = True  # We know that its time is in step with its input.
 
     @abstractmethod
     def render(self, conversation: Conversation, arguments: Json) -> Prompt:

@@ -38,6 +38,7 @@ class JinjaFormat(ChatFormat):
             name: partial(render_here if _sha256(source) in REVIEWED else render_isolated, source)
             for name, source in templates.items()
         }
+        self.is_reviewed = all(renderer.func is render_here for renderer in self._renderers.values())
         self._habits = {name: Habits(partial(self._run, name, datetime.now())) for name in templates}
 
     def template_name(self, conversation: Conversation) -> str:
