@@ -1,12 +1,12 @@
 """HTTP and the command line, beside the same jobs done with `transformers`."""
 
+import asyncio
 import json
+import re
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
@@ -15,19 +15,28 @@ from benchmarks.common import duration, main_model, python_of, seed, table, time
 from tests.servers import UVICORN, running
 from tests.support import folder_of
 
+HEAD = b"POST /v1/tokenize HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
 
-def post(server, body):
-    connection = HTTPConnection("127.0.0.1", server.port)
-    connection.request("POST", "/v1/tokenize", body, {"Content-Type": "application/json"})
-    return json.load(connection.getresponse())["tokens"]
+
+async def client(server, requests, counts):
+    """One kept connection. `http.client` in threads costs more than a short request does, and would hide any gap."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    for index, body in requests:
+        writer.write(HEAD % len(body) + body)
+        length = re.search(rb"content-length: (\d+)", await reader.readuntil(b"\r\n\r\n"))[1]
+        counts[index] = json.loads(await reader.readexactly(int(length)))["tokens"]
+    writer.close()
 
 
 def flood(server, bodies):
     """The counts, and requests a second, with 16 clients."""
-    with ThreadPoolExecutor(16) as clients:
-        start = time.perf_counter()
-        counts = [*clients.map(lambda body: post(server, body), bodies)]
-        return counts, len(bodies) / (time.perf_counter() - start)
+    requests, counts, start = enumerate(bodies), [None] * len(bodies), time.perf_counter()
+
+    async def clients():
+        await asyncio.gather(*(client(server, requests, counts) for _ in range(16)))
+
+    asyncio.run(clients())
+    return counts, len(bodies) / (time.perf_counter() - start)
 
 
 def http():
@@ -41,9 +50,9 @@ def http():
     with running(UVICORN) as ours, running(plain, MODEL_FOLDER=str(folder_of(entry))) as theirs:
         for name, (make, number) in jobs.items():
             check, *bodies = (json.dumps(make(seed()) | {"model": entry.id}).encode() for _ in range(number + 1))
-            assert post(ours, check) == post(theirs, check)
-            (our_counts, fast), (their_counts, slow) = flood(ours, bodies), flood(theirs, bodies)
-            assert our_counts == their_counts
+            for batch in ([check], bodies):  # The first is only to warm up.
+                (our_counts, fast), (their_counts, slow) = flood(ours, batch), flood(theirs, batch)
+                assert our_counts == their_counts
             rows.append([name, f"{fast:,.0f}", f"{slow:,.1f} ({times(fast / slow)})"])
     return table(f"HTTP, {entry.title}, requests a second with 16 clients", ["Request", "Ours", "Plain route"], rows)
 

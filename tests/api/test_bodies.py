@@ -1,12 +1,16 @@
-"""Large bodies take turns."""
+"""Large bodies take turns, and short ones take no thread."""
 
 import asyncio
 import json
+from unittest.mock import AsyncMock
 
 import httpx
 import pytest
 
-from inspector.api import app, bodies
+from inspector.api import app, bodies, endpoints
+from inspector.models.catalog import known
+from inspector.models.loading import load
+from tests.samples import user
 
 BODY = json.dumps({"model": "Tiny", "text": "abc"}).encode()
 
@@ -49,3 +53,12 @@ def test_a_sender_who_stalls_loses_the_turn(post, monkeypatch):
         return await asyncio.gather(*(post(paused_body([], asyncio.Event()), {}) for _ in range(3)))
 
     assert [reply.status_code for reply in asyncio.run(run())] == [408] * 3
+
+
+@pytest.mark.parametrize("is_reviewed", [True, False])
+def test_a_short_body_takes_a_thread_only_for_an_unreviewed_template(post, monkeypatch, is_reviewed):
+    if is_reviewed:
+        monkeypatch.setattr(load(known("Tiny")).chat_format, "is_reviewed", True)
+    monkeypatch.setattr(endpoints, "run_in_threadpool", spy := AsyncMock(wraps=endpoints.run_in_threadpool))
+    assert asyncio.run(post(json.dumps({"model": "Tiny", "messages": [user("Hi")]}), {})).is_success
+    assert spy.call_count == (0 if is_reviewed else 1)

@@ -45,6 +45,22 @@ def test_work_survives_a_restart_of_the_server(visit):
         expect(tab.figures).to_contain_text("Tokens150,001Input cost$0.0015", timeout=90_000)
 
 
+def test_the_server_forgets_a_tab_that_disconnects_and_the_tab_sends_its_work_again(visit):
+    tab = visit()
+    tab.page.evaluate("""() => {
+      const { send } = WebSocket.prototype
+      WebSocket.prototype.send = function (data) { send.call(window.socket = this, data) }
+    }""")
+    with tab.page.expect_request("**/_inspector/edit") as edit:
+        tab.enter("abc")
+    expect(tab.total).to_have_text("3")
+    with tab.page.expect_request("**/_inspector/greeting"):
+        tab.page.evaluate("socket.close()")
+    assert tab.page.request.post(edit.value.url, headers=edit.value.headers).status == 404
+    tab.editor.press("d")
+    expect(tab.total).to_have_text("4")
+
+
 def test_a_text_too_large_to_keep_is_said_and_never_becomes_the_example(visit):
     tab = visit()
     tab.upload(json.dumps([user("a" * 6_000_000)]).encode())

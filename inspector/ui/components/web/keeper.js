@@ -12,6 +12,13 @@ addEventListener("pagehide", () => {
   for (const draft of drafts.values()) draft.keep()
 })
 
+// The server forgets a tab that disconnects. Greet it on the way back, or the user's next click would be spent on that.
+// Streamlit shows its connection only in this attribute, which tests/ui/test_work.py holds it to.
+const CONNECTION = "data-test-connection-state"
+new MutationObserver(([{ target }]) => {
+  if (target.getAttribute(CONNECTION) === "CONNECTED") server.rerun()
+}).observe(document.body, { subtree: true, attributeFilter: [CONNECTION] })
+
 let reruns = 0
 
 async function greet() {
