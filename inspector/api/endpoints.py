@@ -17,6 +17,7 @@ from inspector.api.access import port_of, refusal
 from inspector.api.bodies import StalledError, body_in_turn, declared_size
 from inspector.core import settings
 from inspector.core.conversation import Conversation, Json, Text
+from inspector.core.display import printable
 from inspector.core.errors import FieldError, InputError, InspectorError, TooLargeError
 from inspector.core.json_values import decode, expect, optional, parse_json, required
 from inspector.core.limits import MAX_BODY_BYTES
@@ -158,7 +159,7 @@ def _read_count_tokens(body: Json) -> Job:
 def _served(name: str, endpoint: str) -> Entry:
     entry = known(name)
     if entry is None or not entry.served:
-        raise InputError(f"{endpoint} is available for the hosted open models; unknown model: {name}")
+        raise InputError(f"{endpoint} is available for the hosted open models; unknown model: {printable(name)}")
     return entry
 
 
