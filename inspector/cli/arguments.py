@@ -1,7 +1,6 @@
 """The command line's arguments. Nothing heavy is imported until a command runs."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +8,7 @@ from typing import NoReturn
 
 from inspector import __version__
 from inspector.cli import log_arguments
-from inspector.cli.terminal import EXIT_ERROR, say
+from inspector.cli.terminal import EXIT_ERROR, fail
 from inspector.core.errors import InspectorError
 from inspector.request.wires import WIRES
 
@@ -32,11 +31,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return run(options)
     except InspectorError as error:
-        say(f"error: {error}")
-        return EXIT_ERROR
-    except BrokenPipeError:  # As with `| head`. Python would complain again when it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return EXIT_ERROR
+        return fail(str(error))
+    except BrokenPipeError:  # As with `| head`.
+        return fail(None)
+    except OSError as error:  # Such as a full disk.
+        return fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
     except KeyboardInterrupt:
         return 130
 
@@ -107,6 +106,7 @@ def _parser() -> argparse.ArgumentParser:
             command.add_argument("--max-tokens", type=_budget, metavar="N", help="fit within N, or else exit with 1")
         if name in ("count", "inspect"):
             command.add_argument("--max-tokens", type=_budget, metavar="N", help="exit with 1 if the total is over N")
+        if name in ("count", "inspect", "trim"):
             command.add_argument("--allow-uncounted", action="store_true", help="let uncounted content pass a budget")
         if name == "inspect":
             command.add_argument("--largest-first", action="store_true", help="sort the rows by their tokens")

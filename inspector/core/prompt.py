@@ -26,6 +26,7 @@ class ChatFormat(ABC):
     controls: ClassVar[tuple[str, ...]] = ()  # The control tokens that its vocabulary must have.
     unbilled_opener: ClassVar[int] = 0  # Tokens at the opener's end that its maker is known to leave out of a bill.
     match_rate: ClassVar[float | None] = None  # Only for a layout that was worked out from bills.
+    is_reviewed = True  # We know that its time is in step with its input.
 
     @abstractmethod
     def render(self, conversation: Conversation, arguments: Json) -> Prompt:
@@ -33,6 +34,10 @@ class ChatFormat(ABC):
 
         Join text with `inspector.core.tracing.concat` or `+`, and a traced conversation gives a traced prompt.
         """
+
+    def differs_from_published(self, repo: str) -> bool:
+        """Whether it is known not to be the format that `repo` publishes."""
+        return False
 
     def reads_references(self, conversation: Conversation) -> bool:
         """Whether a tool's result can load a deferred tool."""
