@@ -13,7 +13,7 @@ from inspector.analysis.logs.elsewhere import Workload
 from inspector.analysis.logs.files import find_files
 from inspector.analysis.logs.ledger import Progress
 from inspector.analysis.logs.result import Report, report
-from inspector.cli.terminal import EXIT_ERROR, print_table, say
+from inspector.cli.terminal import EXIT_ERROR, print_json_text, print_table, say
 from inspector.core.display import shortened, visible
 from inspector.core.errors import InputError
 from inspector.models.catalog import resolve
@@ -43,7 +43,7 @@ def run(options: Namespace) -> int:
     if options.out:
         export.write(result, options.out, options.limit, others, options.with_text)
     if options.json:
-        print(export.to_json(result, options.limit, others, options.with_text))
+        print_json_text(export.to_json(result, options.limit, others, options.with_text))
     elif result.totals["calls"]:
         _print_summary(result, options.limit, others)
     for error in result.errors[:_ROWS]:

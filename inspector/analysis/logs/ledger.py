@@ -17,6 +17,7 @@ from inspector.analysis.logs.measuring import Call, Measured
 from inspector.analysis.logs.pieces import TOKEN, Piece, Run
 from inspector.analysis.logs.records import Problem
 from inspector.analysis.logs.workers import measured
+from inspector.core.display import visible
 from inspector.models.catalog import Entry
 
 Progress = Callable[[float, int], object]  # Is given the share that is done, and the calls so far.
@@ -52,7 +53,7 @@ class Ledger:
         size = sum(file.size for file in self.files)
         with closing(measured(batches_of(self.files), entry, size, jobs, scheduler)) as results:
             for batch, packed in results:
-                self._add(_MEASURED.decode(packed), self.files[batch.file].name)
+                self._add(_MEASURED.decode(packed), visible(self.files[batch.file].name))
                 self.progress(min(1, batch.done / (size or 1)), len(self.calls))
         self.calls = self._once(_by_time(self._joined()))
 
