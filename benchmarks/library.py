@@ -80,7 +80,7 @@ def text():
         "`gigatoken`",
         "`fastokens`",
     ]
-    return table("Text, from Python, beside `transformers`. The last three are ratios on 4 MB of prose.", header, rows)
+    return table("Text, from Python, beside `transformers`", header, rows)
 
 
 def _ratio(result, peer):

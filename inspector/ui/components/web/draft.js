@@ -7,7 +7,7 @@ import * as store from "./store.js"
 
 const PAUSE_MS = 150
 const RETRY_MS = 1000
-const NOTHING = new Uint8Array()
+const bytewise = new TextDecoder("latin1") // A character for each byte, so that bytes compare as strings do.
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true })
 
 export function draftOf(key) {
@@ -21,7 +21,7 @@ export class Draft extends History {
   previewed = 0
   answered = 0
   queue = Promise.resolve()
-  copy = { token: "", bytes: NOTHING } // What the server is known to hold.
+  copy = { token: "", bytes: "" } // What the server is known to hold.
   isKept = true
 
   constructor(key) {
@@ -83,11 +83,12 @@ export class Draft extends History {
     // One byte too many is enough for the server to refuse it.
     const bytes = new TextEncoder().encode(text).subarray(0, maxBytes + 1)
     const isWhole = this.copy.token !== token || bytes.length > maxBytes
-    const { head, tail } = sharedEnds(isWhole ? NOTHING : this.copy.bytes, bytes)
-    this.copy = { token, bytes: NOTHING }
+    const comparable = bytewise.decode(bytes)
+    const { head, tail } = sharedEnds(isWhole ? "" : this.copy.bytes, comparable)
+    this.copy = { token, bytes: "" }
     const headers = { "X-Head": head, "X-Tail": tail }
     const reply = await this.post("edit", bytes.subarray(head, bytes.length - tail), revision, headers)
-    if (reply?.ok && bytes.length <= maxBytes) this.copy = { token, bytes }
+    if (reply?.ok && bytes.length <= maxBytes) this.copy = { token, bytes: comparable }
     return reply?.ok
   }
 
@@ -98,7 +99,7 @@ export class Draft extends History {
     markStale()
     let problem = ""
     await this.enqueue(async () => {
-      this.copy = { token: "", bytes: NOTHING }
+      this.copy = { token: "", bytes: "" }
       const reply = await this.post("upload", file.slice(0, server.maxBytes + 1, file.type), revision)
       try {
         if (reply.status === 422) problem = await reply.text()

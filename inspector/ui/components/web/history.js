@@ -3,13 +3,18 @@
 const TYPING_PAUSE_MS = 1000
 const MAX_CHARACTERS = 100_000_000
 
-/** The stretch that differs between two strings or arrays: how many items both start with, and then end with. */
+/** The stretch that differs between two strings: how many characters both start with, and then end with. */
 export function sharedEnds(before, after, mostHead = Infinity) {
   const most = Math.min(before.length, after.length)
   let head = 0
   let tail = 0
-  while (head < Math.min(most, mostHead) && before[head] === after[head]) head++
-  while (head + tail < most && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++
+  const sameAt = (first, second, size) => before.slice(first, first + size) === after.slice(second, second + size)
+  // In blocks first, which the engine compares natively.
+  for (const size of [1024, 1]) while (head + size <= Math.min(most, mostHead) && sameAt(head, head, size)) head += size
+  for (const size of [1024, 1]) {
+    while (head + tail + size <= most && sameAt(before.length - tail - size, after.length - tail - size, size))
+      tail += size
+  }
   return { head, tail }
 }
 

@@ -16,7 +16,7 @@ addEventListener("pagehide", () => {
 // Streamlit shows its connection only in this attribute, which tests/ui/test_work.py holds it to.
 const CONNECTION = "data-test-connection-state"
 new MutationObserver(([{ target }]) => {
-  if (target.getAttribute(CONNECTION) === "CONNECTED") server.rerun()
+  if (/** @type {Element} */ (target).getAttribute(CONNECTION) === "CONNECTED") server.rerun()
 }).observe(document.body, { subtree: true, attributeFilter: [CONNECTION] })
 
 let reruns = 0
