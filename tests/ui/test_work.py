@@ -154,6 +154,8 @@ def test_pages_keep_their_place_and_the_address_follows(visit):
     expect(heading).to_have_text("From text to tokens")
     tab.page.go_forward()
     expect(heading).to_have_text("Emoji and bytes")
+    expect(tab.page.get_by_role("radio", name="Emoji and bytes")).to_be_checked()
+    tab.settle()
     tab.open("Inspect", "link")
     expect(tab.page.get_by_role("tab", name="Cost")).to_have_attribute("aria-selected", "true")
     expect(tab.page).to_have_url(re.compile(r"/\?model=Tiny$"))

@@ -48,6 +48,7 @@ def show() -> None:
         st.radio(
             "Lesson",
             [*lessons],
+            index=[*lessons].index(name),  # A menu that is drawn anew reports its default, until it has been set.
             format_func=lambda name: lessons[name]["title"],
             **choices.bound("lesson", name, "lesson_menu"),
         )
