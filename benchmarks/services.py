@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -35,7 +36,8 @@ def flood(server, bodies):
     async def clients():
         await asyncio.gather(*(client(server, requests, counts) for _ in range(16)))
 
-    asyncio.run(clients())
+    with ThreadPoolExecutor(1) as thread:  # This thread may be running a browser's event loop.
+        thread.submit(asyncio.run, clients()).result()
     return counts, len(bodies) / (time.perf_counter() - start)
 
 

@@ -35,6 +35,8 @@ def current() -> str:
     """The link's lesson, or else the visitor's."""
     if (linked := state.visitor().link.pop("lesson", "").lower()) in _lessons():
         choices.put("lesson", linked)
+        # Back starts two reruns, and the second still carries the old menu's choice. A new menu ignores it.
+        st.session_state["lesson links"] = st.session_state.get("lesson links", 0) + 1
     return choices.among("lesson", [*_lessons()])
 
 
@@ -48,9 +50,9 @@ def show() -> None:
         st.radio(
             "Lesson",
             [*lessons],
-            index=[*lessons].index(name),  # A menu that is drawn anew reports its default, until it has been set.
+            index=[*lessons].index(name),
             format_func=lambda name: lessons[name]["title"],
-            **choices.bound("lesson", name, "lesson_menu"),
+            **choices.bound("lesson", name, f"lesson_menu-{st.session_state.get('lesson links', 0)}"),
         )
     lesson = lessons[name]
     with page.container(key="lesson"):
