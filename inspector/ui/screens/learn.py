@@ -35,7 +35,6 @@ def current() -> str:
     """The link's lesson, or else the visitor's."""
     if (linked := state.visitor().link.pop("lesson", "").lower()) in _lessons():
         choices.put("lesson", linked)
-        # Back starts two reruns, and the second still carries the old menu's choice. A new menu ignores it.
         st.session_state["lesson links"] = st.session_state.get("lesson links", 0) + 1
     return choices.among("lesson", [*_lessons()])
 
@@ -47,13 +46,7 @@ def show() -> None:
     menu, page = st.columns((21, 79), gap="medium")
     with menu:
         picker.picker(entry)
-        st.radio(
-            "Lesson",
-            [*lessons],
-            index=[*lessons].index(name),
-            format_func=lambda name: lessons[name]["title"],
-            **choices.bound("lesson", name, f"lesson_menu-{st.session_state.get('lesson links', 0)}"),
-        )
+        _menu(name)
     lesson = lessons[name]
     with page.container(key="lesson"):
         st.header(lesson["title"], anchor=False)
@@ -68,6 +61,19 @@ def show() -> None:
             _VIEWS.get(name, short.line_by_line)(model, f"lesson-{name}", lesson["example"])
         except InspectorError as error:
             picker.explain(error)
+
+
+def _menu(name: str) -> None:
+    """Each link gets a new menu, because after Back the browser can still report the old one's choice."""
+    lessons, links = _lessons(), st.session_state.get("lesson links")
+    key = choices.showing(f"lesson_menu-{links}", name)
+
+    def choose() -> None:
+        if links == st.session_state.get("lesson links"):
+            choices.put("lesson", st.session_state[key])
+
+    names = [*lessons]
+    st.radio("Lesson", names, names.index(name), lambda name: lessons[name]["title"], key=key, on_change=choose)
 
 
 def _images(entry: Entry) -> None:
