@@ -7,10 +7,9 @@ from functools import cached_property
 from inspector.core.conversation import Conversation, Json, Tool
 from inspector.core.errors import InputError
 from inspector.core.paths import JsonPath
-from inspector.counting import Encoded, encode
+from inspector.counting import Encoded, encode_input
 from inspector.inspection.result import Inspection, explain
-from inspector.models.catalog import ModelName, choose_model
-from inspector.models.loading import load
+from inspector.models.catalog import ModelName
 from inspector.request.edits import Edit, value_at
 from inspector.request.objects import as_json
 from inspector.request.paste import Input, Paste, as_paste
@@ -36,13 +35,8 @@ class Subject:
         wire: str | None,
     ) -> "Subject":
         paste = as_paste(input, wire)
-        entry = choose_model(paste.model, model)
-        return cls(
-            paste,
-            explain(encode(paste.read(entry.rules), load(entry), thinking, template_args)),
-            thinking,
-            template_args,
-        )
+        whole = explain(encode_input(paste, model, thinking, template_args, wire=None))
+        return cls(paste, whole, thinking, template_args)
 
     @property
     def conversation(self) -> Conversation:
@@ -69,8 +63,7 @@ class Subject:
         return [tool.function["name"], value_at(self.body, function / "name")]
 
     def encoded(self, edits: Iterable[Edit]) -> Encoded:
-        entry = self.whole.entry
-        return encode(self.edited(edits).read(entry.rules), load(entry), self.thinking, self.template_args)
+        return encode_input(self.edited(edits), self.whole.entry, self.thinking, self.template_args, wire=None)
 
     def inspected(self, edits: Iterable[Edit]) -> Inspection:
         return explain(self.encoded(edits)).at_rates(self.whole.own_rates)
