@@ -28,7 +28,9 @@ def test_switches_last_as_long_as_their_request(visit):
     expect(tab.figures).to_contain_text("5 to spare")
     assert json.loads(tab.download("trimmed request")) == {"stream": True, "messages": turns[:1]}
     tab.open("Inspect", "link")
+    expect(tab.figures).to_contain_text("Read as")
     tab.open("Trim", "link")
+    expect(tab.figures).to_contain_text("5 to spare")  # Or the reload could still be of Inspect.
     tab.reload()
     expect(tab.total).to_have_text("10")
     tab.enter('{"messages": [')
