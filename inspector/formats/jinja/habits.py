@@ -93,7 +93,7 @@ class Habits:
         """Texts in a shape that the template reads for that role."""
         if len(texts) > 1 and self.reads_lists(role):
             return _text_parts(texts)
-        text = joined("\n", texts)
+        text = texts[0] if len(texts) == 1 else joined("\n", texts)
         return _text_parts([text]) if self.needs_lists(role) else text
 
     def _turn(self, role: str, text: str) -> Json:

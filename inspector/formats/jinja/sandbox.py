@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import BuiltinMethodType, MethodType
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar, NoReturn, cast
 
 from jinja2 import TemplateError, nodes
 from jinja2.ext import Extension, loopcontrols
@@ -14,46 +14,60 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
 from inspector.core.tracing import Traced, TracedDict
+from inspector.formats.jinja.compiler import Compiler
 
-_DICT_ATTRIBUTES = frozenset(dir(dict))
 _DICT_READERS = frozenset({"get", "items", "keys", "values"})
 _STR_READERS = frozenset({"startswith", "endswith", "split", "strip", "lstrip", "rstrip", "replace"})
 _LOOP_FIELDS = frozenset({"index", "index0", "first", "last", "previtem", "nextitem"})
-_ALWAYS_SAFE = {str: _STR_READERS, Traced: _STR_READERS, LoopContext: _LOOP_FIELDS}
+_ALWAYS_SAFE = {
+    dict: _DICT_READERS,
+    TracedDict: _DICT_READERS,
+    str: _STR_READERS,
+    Traced: _STR_READERS,
+    LoopContext: _LOOP_FIELDS,
+}
+
+
+class _Namespace(Namespace):
+    """Jinja's own runs Python code for every read."""
+
+    __getattribute__ = object.__getattribute__
+
+    def __init__(self, /, *args: Any, **kwargs: Any) -> None:
+        self.__dict__.update(*args, **kwargs)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.__dict__[name] = value
+
+    def __repr__(self) -> str:
+        return f"<Namespace {self.__dict__!r}>"
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
     """Jinja's immutable sandbox, with short cuts for accesses that it always allows. They are most of a render."""
 
+    code_generator_class = Compiler
+
     def __init__(self) -> None:
-        super().__init__(trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation])
+        # Folding constants would be a fifth of compiling, and chat templates have next to none.
+        super().__init__(trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _Generation], optimized=False)
         self.filters["tojson"] = to_json
-        self.globals["raise_exception"] = _raise_exception
+        self.globals |= {"raise_exception": _raise_exception, "namespace": _Namespace}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         kind = type(obj)
-        if kind is dict or kind is TracedDict:
-            if attribute not in _DICT_ATTRIBUTES:
-                return obj[attribute] if attribute in obj else self.undefined(None, obj, attribute)
-            if attribute in _DICT_READERS:
-                return getattr(obj, attribute)
-        elif attribute in _ALWAYS_SAFE.get(kind, ()):
+        if attribute in _ALWAYS_SAFE.get(kind, ()):
             return getattr(obj, attribute)
-        elif kind is Namespace and not attribute.startswith("_"):
-            value = getattr(obj, attribute, self)
-            if isinstance(value, str | int | list):
-                return value
+        if kind is _Namespace and attribute[0] != "_" and attribute in obj.__dict__:
+            return obj.__dict__[attribute]
         return super().getattr(obj, attribute)
 
-    def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
-        kind = type(__obj)
-        is_plain = kind is BuiltinMethodType or (kind is MethodType and type(__obj.__self__) is Traced)
-        if not (is_plain or kind is Macro or __obj is Namespace):
-            return super().call(__context, __obj, *args, **kwargs)
-        # Compiled templates pass these to every call. Were they renamed, the call below would fail.
-        kwargs.pop("_loop_vars", None)
-        kwargs.pop("_block_vars", None)
-        return __obj(__context.eval_ctx, *args, **kwargs) if kind is Macro else __obj(*args, **kwargs)
+    def callee(self, context: Context, obj: Any) -> Callable[..., Any]:
+        """What calls `obj`."""
+        kind = type(obj)
+        if kind is BuiltinMethodType or (kind is MethodType and type(obj.__self__) is Traced) or obj is _Namespace:
+            return cast("Callable[..., Any]", obj)
+        return partial(obj, context.eval_ctx) if kind is Macro else partial(self.call, context, obj)
 
 
 class _Generation(Extension):
@@ -69,12 +83,13 @@ class _Generation(Extension):
 def to_json(
     value: Any, ensure_ascii: bool = False, indent: Any = None, separators: Any = None, sort_keys: bool = False
 ) -> str:
-    return _encoder(ensure_ascii, indent, separators and tuple(separators), sort_keys)(value)
+    return json_writer(ensure_ascii, indent, separators and tuple(separators), sort_keys)(value)
 
 
 @lru_cache(maxsize=32)
-def _encoder(ensure_ascii: bool, indent: Any, separators: Any, sort_keys: bool) -> Callable[[Any], str]:
-    return json.JSONEncoder(ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys).encode
+def json_writer(ensure_ascii: bool, indent: Any, separators: Any, sort_keys: bool) -> Callable[[Any], str]:
+    options = {"ensure_ascii": ensure_ascii, "indent": indent, "separators": separators, "sort_keys": sort_keys}
+    return json.JSONEncoder(check_circular=False, **options).encode
 
 
 def _raise_exception(message: str) -> NoReturn:

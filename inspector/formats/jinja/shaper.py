@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
+from operator import attrgetter
+
+from msgspec.structs import replace
 
 from inspector.core.conversation import Call, Json, Message, Part
 from inspector.core.errors import FormatError
@@ -15,6 +17,7 @@ from inspector.formats.jinja.habits import Habits, name_results
 
 # As in `transformers`, a prefill is rendered with a tag after it, and the prompt is cut there.
 _END_OF_PREFILL = "CONTINUE_FINAL_MESSAGE_TAG "
+_IS_REFERENCE = attrgetter("is_reference")
 MANY_SYSTEMS = 100  # From here on, a template that grows one string from them is slow.
 
 
@@ -42,7 +45,7 @@ class Shaper:
             messages = [self.as_user_turn(message) if message.answers_unseen else message for message in messages]
         shaped: list[Json] = []
         for message in messages:
-            if message.role == "tool" and any(part.is_reference for part in message.parts):
+            if message.role == "tool" and any(map(_IS_REFERENCE, message.parts)):
                 shaped += self.with_references(message)
             else:
                 shaped.append(self.message(message))
@@ -79,7 +82,7 @@ class Shaper:
 
     def with_references(self, result: Message) -> Iterator[Json]:
         """A template reads references only in a list of their own."""
-        for are_references, run in groupby(result.parts, lambda part: part.is_reference):
+        for are_references, run in groupby(result.parts, _IS_REFERENCE):
             parts = [*run]
             shaped = self.message(replace(result, parts=parts))
             if are_references:

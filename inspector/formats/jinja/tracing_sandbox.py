@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from jinja2 import nodes
-from jinja2.compiler import CodeGenerator, Frame
+from jinja2.compiler import Frame
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
@@ -23,7 +23,8 @@ from inspector.core.tracing import (
     spans_of,
 )
 from inspector.core.tracing import with_spans as traced
-from inspector.formats.jinja.sandbox import Sandbox, to_json
+from inspector.formats.jinja.compiler import Compiler
+from inspector.formats.jinja.sandbox import Sandbox, json_writer
 
 _PLAIN = Sandbox()
 # Filters that make new text from their subject alone.
@@ -33,7 +34,7 @@ _REWRITING = (
 )
 
 
-class _Generator(CodeGenerator):
+class _TracingCompiler(Compiler):
     def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
         self.write("environment.concat(map(environment.finalize, ")
         self.visit(nodes.Tuple(node.nodes, "load"), frame)
@@ -41,7 +42,7 @@ class _Generator(CodeGenerator):
 
 
 class TracingSandbox(Sandbox):
-    code_generator_class = _Generator
+    code_generator_class = _TracingCompiler
     concat = staticmethod(concat)
     intercepted_binops = frozenset({"%"})
 
@@ -50,7 +51,7 @@ class TracingSandbox(Sandbox):
         self.finalize = printed
         self.binop_table["%"] = lambda left, right: _fill(lambda a, b: a % b, left, right)
         self.filters |= {name: _rewriting(name) for name in _REWRITING}
-        self.filters |= {name: _on_text(_PLAIN.filters[name]) for name in ("string", "trim")}
+        self.filters |= {"string": _as_text, "trim": _trimmed}
         self.filters |= {"e": _escaped, "escape": _escaped, "safe": lambda value: _markup(printed(value))}
         self.filters |= {
             "tojson": _traced_json,
@@ -60,15 +61,12 @@ class TracingSandbox(Sandbox):
             "join": self._join,
         }
 
-    def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
+    def callee(self, context: Context, obj: Any) -> Callable[..., Any]:
         # A plain string's own methods would drop the traces of their arguments.
-        subject: Any = getattr(__obj, "__self__", None)
-        if type(subject) in (str, Traced):
-            if __obj.__name__ == "join":
-                return joined(subject, *args)
-            if __obj.__name__ == "replace":
-                return _replace(subject, *args)
-        return super().call(__context, __obj, *args, **kwargs)
+        subject: Any = getattr(obj, "__self__", None)
+        if type(subject) in (str, Traced) and obj.__name__ in ("join", "replace"):
+            return partial(joined if obj.__name__ == "join" else _replace, subject)
+        return super().callee(context, obj)
 
     def wrap_str_format(self, value: Any) -> Callable[..., str] | None:
         if (safe_format := super().wrap_str_format(value)) is None:
@@ -101,7 +99,7 @@ def printed(value: Any) -> str:
 def _traced_json(
     value: Any, ensure_ascii: bool = False, indent: Any = None, separators: Any = None, sort_keys: bool = False
 ) -> str:
-    write = partial(to_json, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys)
+    write = json_writer(ensure_ascii, indent, separators and tuple(separators), sort_keys)
     step = " " * indent if isinstance(indent, int) else indent
     return _composed(value, write, separators or (", " if indent is None else ",", ": "), step, sort_keys)
 
@@ -110,26 +108,38 @@ def _composed(
     value: Any, write: Callable[[Any], str], separators: Any, step: str | None = None, sort_keys: bool = False
 ) -> str:
     """`write(value)`, where `value` may be a container that the template made out of the request's values."""
-    comma, colon = separators
-
-    def compose(item: Any, margin: str) -> str:
-        if isinstance(item, str) and spans_of(item):
-            quoted = write(plain(item))
-            inside = rewritten(printed(item), lambda text: write(text)[1:-1])
-            return quoted[0] + inside + quoted[-1]
-        if type(item) not in (dict, list, tuple) or not item:
-            return derived(write(item).replace("\n", margin or "\n"), item)
-        inner = margin + (step or "")
-        if isinstance(item, dict):
-            keys = sorted(item) if sort_keys else item
-            brackets, rows = "{}", [compose(key, inner) + colon + compose(item[key], inner) for key in keys]
-        else:
-            brackets, rows = "[]", [compose(element, inner) for element in item]
-        return concat([brackets[0], inner, joined(comma + inner, rows), margin, brackets[1]])
-
-    if label_of(value) and not isinstance(value, str):
+    if isinstance(value, str):
+        return _quoted(value, write)
+    if label_of(value):
         return derived(write(value), value)
-    return compose(value, "" if step is None else "\n")
+    return concat(_pieces(value, write, separators, step or "", sort_keys, "" if step is None else "\n"))
+
+
+def _pieces(
+    value: Any, write: Callable[[Any], str], separators: Any, step: str, sort_keys: bool, margin: str
+) -> list[str]:
+    if isinstance(value, str):
+        return [_quoted(value, write)]
+    if type(value) not in (dict, list, tuple) or not value:
+        return [derived(write(value).replace("\n", margin or "\n"), value)]
+    (comma, colon), inner, is_object = separators, margin + step, isinstance(value, dict)
+    pieces = ["{" if is_object else "[", inner]
+    for item in sorted(value) if is_object and sort_keys else value:
+        if is_object:
+            pieces += [*_pieces(item, write, separators, step, sort_keys, inner), colon]
+        pieces += _pieces(value[item] if is_object else item, write, separators, step, sort_keys, inner)
+        pieces.append(comma + inner)
+    pieces[-1] = margin + ("}" if is_object else "]")
+    return pieces
+
+
+def _quoted(text: str, write: Callable[[Any], str]) -> str:
+    if not spans_of(text):
+        return write(text)
+    quoted = write(plain(text))
+    if label := label_of(text):
+        return traced(quoted, [(1, len(quoted) - 1, label)])
+    return quoted[0] + rewritten(printed(text), lambda piece: write(piece)[1:-1]) + quoted[-1]
 
 
 def _fill(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
@@ -150,8 +160,12 @@ def _indented(indent: Callable[..., str], text: Any, *args: Any, **kwargs: Any) 
     return derived(result, text) if label_of(text) else result
 
 
-def _on_text(function: Callable[..., str]) -> Callable[..., str]:
-    return lambda value, *args, **kwargs: function(value if isinstance(value, str) else printed(value), *args, **kwargs)
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else printed(value)
+
+
+def _trimmed(value: Any, chars: str | None = None) -> str:
+    return _as_text(value).strip(chars)
 
 
 def _rewriting(name: str) -> Callable[..., str]:
@@ -170,7 +184,7 @@ class _TracedMarkup(Markup):
     _own: list[Span] | None = None  # None in a copy that one of Markup's own methods made.
 
     @property
-    def _spans(self) -> list[Span]:
+    def _origin(self) -> list[Span]:
         return [(0, len(self), UNTRACED)] if self._own is None else self._own
 
     def __add__(self, other: Any) -> Any:
