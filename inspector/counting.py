@@ -1,8 +1,9 @@
 """The counting path: read, render, encode. Everything else reads its result."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from inspector.core.conversation import Conversation, Json, Text
 from inspector.core.images import CountedImage

@@ -3,9 +3,9 @@
 import hashlib
 import json
 import unicodedata
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from inspector import count, inspect
 from inspector.core.errors import FormatError

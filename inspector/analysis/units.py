@@ -46,7 +46,8 @@ def units(conversation: Conversation) -> list[Unit]:
             unit.paths += [path for path in paths if path not in unit.paths]
             unit.messages.append(message)
         elif not message.answers_unseen:
-            content = [part.text for part in message.parts], [call[:3] for call in message.calls]
+            calls = [(call.id, call.name, call.arguments) for call in message.calls]
+            content = [part.text for part in message.parts], calls
             kind = "call and result" if message.calls else message.kind
             found.append(Unit(kind, _summary(message), [*paths], identity(message.role, content), [message]))
             callers |= {call.path: found[-1] for call in message.calls}

@@ -1,9 +1,14 @@
-"""One conversation, whichever wire format it came in. Each piece keeps its path in the request as it was written."""
+"""One conversation, whichever wire format it came in. Each piece keeps its path in the request as it was written.
+
+A request has thousands of pieces. They hold no cycles, so `gc=False` spares the garbage collector from walking them.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from inspector.core.images import Image, Wrapper
 from inspector.core.notes import Note
@@ -27,18 +32,17 @@ class Reading(NamedTuple):
         return ", in ".join([self.title, *self.wrappings])
 
 
-@dataclass(slots=True)
-class Text:
+class Text(Struct):
     """What is counted as it is, with no chat format."""
 
     text: str
     path: JsonPath | None = None
     notes: list[Note] = field(default_factory=list)
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading = Reading()
     model: str | None = None  # As the body names it.
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True, gc=False):
     text: str
     path: JsonPath
     is_reference: bool = False  # The text is the name of a deferred tool, which this part loads.
@@ -54,7 +58,7 @@ class Tool(NamedTuple):
         return function
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True, gc=False):
     id: str | None
     name: str
     arguments: Json | None  # None if they were a string that is no JSON object.
@@ -62,8 +66,7 @@ class Call(NamedTuple):
     path: JsonPath
 
 
-@dataclass(slots=True)
-class Message:
+class Message(Struct, gc=False):
     role: str
     path: JsonPath
     parts: list[Part] = field(default_factory=list)
@@ -89,7 +92,7 @@ class Message:
         return joined(self.reasoning_gap, [part.text for part in self.reasoning])
 
 
-class Source(NamedTuple):
+class Source(Struct, frozen=True, gc=False):
     """A piece of the request that can reach the prompt."""
 
     path: JsonPath
@@ -100,8 +103,7 @@ class Source(NamedTuple):
     noun: str | None = None  # What to call it, where its kind would mislead.
 
 
-@dataclass(slots=True)
-class Conversation:
+class Conversation(Struct):
     messages: list[Message] = field(default_factory=list)
     tools: list[Tool] = field(default_factory=list)
     settings: Json = field(default_factory=dict)  # `reasoning_effort`, `thinking` and `tool_choice`.
@@ -112,7 +114,7 @@ class Conversation:
     blank_messages: int = 0  # Those with nothing to say, which are not among `messages`.
     is_tool_list: bool = False  # Only the tools are the user's. The messages are those of `GREETING`.
     notes: list[Note] = field(default_factory=list)
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading = Reading()
     model: str | None = None  # As the body names it.
     wrapper: Wrapper | None = None  # With one, the format is shown the images in `shown_images`.
     shown_images: frozenset[JsonPath] = frozenset()
@@ -191,17 +193,18 @@ def _traced_message(message: Message) -> Message:
     return Message(
         message.role,
         message.path,
-        parts=[_traced_part(part) for part in message.parts],
+        parts=[*map(_traced_part, message.parts)],
         images=message.images,
-        reasoning=[_traced_part(part) for part in message.reasoning],
+        reasoning=message.reasoning and [*map(_traced_part, message.reasoning)],
         reasoning_gap=message.reasoning_gap,
-        calls=[_traced_call(call) for call in message.calls],
+        calls=message.calls and [*map(_traced_call, message.calls)],
         call_id=message.call_id and _traced_part(message.call_id),
         answers=message.answers,
         answers_unseen=message.answers_unseen,
         name=message.name and _traced_part(message.name),
-        tools=[_traced_tool(tool) for tool in message.tools],
+        tools=message.tools and [*map(_traced_tool, message.tools)],
         prefix=message.prefix,
+        origins=message.origins,
     )
 
 

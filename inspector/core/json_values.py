@@ -20,6 +20,7 @@ _TYPE_NAMES = {
     type(None): "null",
 }
 _SCALARS = (int, float, bool, type(None))
+_WEIGHTS = [1 + (MAX_NESTING - left) // LEVELS_PER_VALUE for left in range(MAX_NESTING + 1)]  # By the levels left.
 _STRING_OR_MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|NaN|Infinity|[0-9]{4300,}|[0-9]+')
 _TOO_MANY_MARKS = re.compile(rf'(?:(?:[^",\[{{]++|"(?:[^"\\]++|\\.)*+")*+[,\[{{]){{{MAX_JSON_MARKS + 1}}}+')
 
@@ -104,10 +105,11 @@ def required(parent: Json, key: str, path: JsonPath, *types: type) -> Any:
 
 def objects(parent: Json, key: str, path: JsonPath) -> Iterator[tuple[Json, JsonPath]]:
     """Each object of an optional array, with its path."""
-    array = path / key
-    for index, item in enumerate(optional(parent, key, path, list) or ()):
-        place = array / index
-        yield expect(item, place, dict), place
+    if items := optional(parent, key, path, list):
+        array = path / key
+        for index, item in enumerate(items):
+            place = array / index
+            yield item if isinstance(item, dict) else expect(item, place, dict), place
 
 
 def expect(value: Any, path: str, *types: type) -> Any:
@@ -150,31 +152,38 @@ class _SizeFlawError(_FlawError):
 
 
 def _check(value: Any, levels: int, room: int) -> int:
+    is_object = isinstance(value, dict)
+    if not (is_object or isinstance(value, list)):
+        _check_scalar(value)
+        return room
+    if not levels:
+        raise _FlawError(f"nesting deeper than {MAX_NESTING} levels")
+    room -= len(value) * _WEIGHTS[levels]
+    if room < 0:
+        raise _SizeFlawError(f"over the limit of {MAX_VALUES:,} values, where deeply nested ones count as several")
+    key: Any = None
+    try:
+        for key, item in value.items() if is_object else enumerate(value):
+            if is_object and not (type(key) is str and key.isascii()):
+                if not isinstance(key, str):
+                    raise _FlawError("an object's key must be a string")
+                _check_scalar(key)
+            if type(item) is not str:
+                room = _check(item, levels - 1, room)
+            elif not item.isascii():
+                _check_scalar(item)
+    except _FlawError as flaw:
+        flaw.args += (key,)
+        raise
+    return room
+
+
+def _check_scalar(value: Any) -> None:
     if isinstance(value, str):
         try:
             value.encode()
         except UnicodeEncodeError as error:
             half = ord(value[error.start])
             raise _FlawError(f"half a surrogate pair (U+{half:X}) at character {error.start:,}") from None
-    elif isinstance(value, dict | list):
-        if not levels:
-            raise _FlawError(f"nesting deeper than {MAX_NESTING} levels")
-        room -= len(value) * (1 + (MAX_NESTING - levels) // LEVELS_PER_VALUE)
-        if room < 0:
-            raise _SizeFlawError(f"over the limit of {MAX_VALUES:,} values, where deeply nested ones count as several")
-        key: Any = None
-        try:
-            is_object = isinstance(value, dict)
-            for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-                if is_object and not (type(key) is str and key.isascii()):
-                    if not isinstance(key, str):
-                        raise _FlawError("an object's key must be a string")
-                    _check(key, 0, room)
-                if not (type(item) is str and item.isascii()):
-                    room = _check(item, levels - 1, room)
-        except _FlawError as flaw:
-            flaw.args += (key,)
-            raise
     elif not isinstance(value, _SCALARS):
         raise _ForeignFlawError(f"{type(value).__name__} is not a JSON value")
-    return room

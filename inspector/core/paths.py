@@ -1,12 +1,14 @@
 """A place in a request, such as `messages[2].content[0]`."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from inspector.core.display import printable
 
 Step = str | int
+
+_SHORT = 40
 
 
 class JsonPath(str):
@@ -21,13 +23,8 @@ class JsonPath(str):
     steps: tuple[Step, ...]
 
     def __truediv__(self, step: Step) -> "JsonPath":
-        if isinstance(step, int):
-            path = JsonPath(f"{self!s}[{step}]")
-        else:
-            key = step if step.isidentifier() else printable(step)
-            path = JsonPath(f"{self!s}.{key}" if self else key)
-        path.steps = (*self.steps, step)
-        return path
+        is_short = len(self) < _SHORT and (isinstance(step, int) or len(step) < _SHORT)
+        return (_remembered_child if is_short else _child)(self, self.steps, step)
 
     def outwards(self) -> Iterator["JsonPath"]:
         """This path, then each one that holds it."""
@@ -36,6 +33,18 @@ class JsonPath(str):
     def __reduce__(self) -> tuple[Any, tuple[Step, ...]]:
         return path_of, self.steps
 
+
+def _child(text: str, steps: tuple[Step, ...], step: Step) -> JsonPath:
+    if isinstance(step, int):
+        path = JsonPath(f"{text!s}[{step}]")
+    else:
+        key = step if step.isidentifier() else printable(step)
+        path = JsonPath(f"{text!s}.{key}" if text else key)
+    path.steps = (*steps, step)
+    return path
+
+
+_remembered_child = lru_cache(maxsize=8192)(_child)  # Every request has much the same paths.
 
 ROOT = JsonPath()
 ROOT.steps = ()

@@ -23,8 +23,8 @@ _START, _END = itemgetter(0), itemgetter(1)
 
 
 class Traced(str):
-    __slots__ = ("_spans",)
-    _spans: list[Span]
+    __slots__ = ("_origin",)
+    _origin: Label | list[Span]  # A label if all of it has the one source, as most have.
 
     def __str__(self) -> str:
         return self
@@ -32,21 +32,21 @@ class Traced(str):
     def __add__(self, other: Any) -> str:
         # Markup escapes what it is added to, so it gets the last word, as it does beside a plain str.
         if type(other) is str:
-            return with_spans(str.__add__(self, other), self._spans)
+            return with_spans(str.__add__(self, other), spans_of(self))
         return concat((self, other)) if type(other) is Traced else NotImplemented
 
     def __radd__(self, other: Any) -> str:
         return concat((other, self)) if isinstance(other, str) else NotImplemented
 
     def __getitem__(self, key: SupportsIndex | slice) -> str:
-        text = super().__getitem__(key)
+        text = str.__getitem__(self, key)
         picked = range(len(self))[key]
         if isinstance(picked, int):
             picked = range(picked, picked + 1)
-        if picked.step != 1:
+        if picked.step != 1 or (text and type(self._origin) is tuple):
             return derived(text, self)
         low, high = picked.start, picked.start + len(picked)
-        spans = self._spans  # In order. Splitting takes many slices, so none may read them all.
+        spans = spans_of(self)  # In order. Splitting takes many slices, so none may read them all.
         near = spans[bisect_left(spans, low, key=_END) : bisect_right(spans, high, key=_START)]
         return with_spans(
             text,
@@ -67,7 +67,9 @@ class Traced(str):
         return self._between(0, len(super().rstrip(chars)))
 
     def strip(self, chars: str | None = None, /) -> str:
-        return self if len(super().strip(chars)) == len(self) else self.lstrip(chars).rstrip(chars)
+        if len(text := str.strip(self, chars)) == len(self):
+            return self
+        return derived(text, self) if text and type(self._origin) is tuple else self.lstrip(chars).rstrip(chars)
 
     def removeprefix(self, prefix: str, /) -> str:
         return self._between(len(self) - len(super().removeprefix(prefix)), len(self))
@@ -122,6 +124,7 @@ for _name in (
 class _Labelled:
     """A value other than a string, whose printed form belongs to its source."""
 
+    __slots__ = ()
     _label: Label
 
     def __str__(self) -> str:
@@ -134,22 +137,27 @@ class TracedInt(_Labelled, int): ...
 class TracedFloat(_Labelled, float): ...
 
 
-class TracedList(_Labelled, list[Any]): ...
+class TracedList(_Labelled, list[Any]):
+    __slots__ = ("_label",)
 
 
-class TracedDict(_Labelled, dict[Any, Any]): ...
+class TracedDict(_Labelled, dict[Any, Any]):
+    __slots__ = ("_label",)
 
 
 def trace(value: Any, label: Label) -> Any:
     """A copy of a JSON value in which every part knows its place."""
     copy: _Labelled
     if isinstance(value, str):
-        return labelled(value, label)
+        text = Traced(value)
+        text._origin = label
+        return text
     if isinstance(value, dict):
         copy = fields = TracedDict()
         for key, item in value.items():
-            place = (*label, key)
-            fields[labelled(key, (*place, KEY))] = trace(item, place)
+            name = Traced(key)
+            name._origin = label + (key, KEY)  # noqa: RUF005 (quicker than unpacking)
+            fields[name] = trace(item, name._origin[:-1])
     elif isinstance(value, list):
         copy = TracedList([trace(item, (*label, index)) for index, item in enumerate(value)])
     elif type(value) in (int, float):
@@ -164,7 +172,7 @@ def with_spans(text: str, spans: list[Span]) -> str:
     if not spans:
         return text
     traced = Traced(text)
-    traced._spans = spans
+    traced._origin = spans
     return traced
 
 
@@ -174,7 +182,7 @@ def plain(text: str) -> str:
 
 def labelled(text: str, label: Label) -> str:
     traced = Traced(text)
-    traced._spans = [(0, len(text), label)]
+    traced._origin = label
     return traced
 
 
@@ -183,28 +191,35 @@ def untraced(text: str) -> str:
 
 
 def spans_of(value: Any) -> list[Span]:
-    return getattr(value, "_spans", [])
+    origin: Any = getattr(value, "_origin", [])
+    return [(0, len(value), origin)] if type(origin) is tuple else origin
 
 
 def label_of(value: Any) -> Label | None:
     """The label of a value that is wholly from one source."""
-    if isinstance(value, _Labelled):
-        return value._label
-    spans = spans_of(value)
-    return spans[0][2] if len(spans) == 1 and spans[0][:2] == (0, len(value)) else None
+    if (origin := getattr(value, "_origin", None)) is None:
+        return value._label if isinstance(value, _Labelled) else None
+    if type(origin) is tuple:
+        return origin
+    return origin[0][2] if len(origin) == 1 and origin[0][:2] == (0, len(value)) else None
 
 
 def concat(pieces: Iterable[str]) -> str:
     """`"".join`, keeping the traces."""
     pieces = list(pieces)
+    if len(pieces) == 1 and type(pieces[0]) is Traced:
+        return pieces[0]
     spans: list[Span] = []
     offset = 0
     for piece in pieces:
         if type(piece) is not str:
-            if not offset:  # A template that grows one string adds to its end, again and again.
-                spans += spans_of(piece)
+            origin: Any = getattr(piece, "_origin", [])
+            if type(origin) is tuple:
+                spans.append((offset, offset + len(piece), origin))
+            elif not offset:  # A template that grows one string adds to its end, again and again.
+                spans += origin
             else:
-                for start, end, label in getattr(piece, "_spans", ()):
+                for start, end, label in origin:
                     spans.append((start + offset, end + offset, label))
         offset += len(piece)
     return with_spans("".join(pieces), spans)

@@ -16,11 +16,11 @@ class Attribution:
         self.prompt = encoded.prompt.text
         self.sources = {source.path: source for source in conversation.sources()}
         self.spans = _traced_spans(encoded, conversation)
-        self.is_complete = all(label != UNTRACED for _, _, label in self.spans)
         self.spans_by_path: defaultdict[str, list[Span]] = defaultdict(list)
         for span in self.spans:
-            _, _, (path, *_keys) = span
-            self.spans_by_path[path].append(span)
+            _, _, label = span
+            self.spans_by_path[label[0]].append(span)
+        self.is_complete = UNTRACED[0] not in self.spans_by_path
         self.stretches = stretches_of(self.prompt, self.spans, self.sources)
         tail = self.stretches[-1].end if self.stretches else 0
         self.opener_start = opener_start(encoded, conversation, tail)

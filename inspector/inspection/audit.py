@@ -79,7 +79,7 @@ def _loss(source: Source, attribution: Attribution) -> str | None:
     spans, prompt, value = attribution.spans_by_path[source.path], attribution.prompt, source.value
     start, end = spans[0][0], spans[-1][1]
     if isinstance(value, str):
-        kept = sum(end - start for start, end, _ in spans)
+        kept = end - start if len(spans) == 1 else sum(end - start for start, end, _ in spans)
         if kept >= len(value) or value.strip() in prompt[max(0, start - len(value)) : end + len(value)]:
             return None
         lost = len("".join(value.split())) - sum(len("".join(prompt[start:end].split())) for start, end, _ in spans)
@@ -96,11 +96,13 @@ def _unseen(value: Any, label: Label, seen: set[Label], is_schema: bool) -> Iter
     """The fields that no span covers, each with the text that would show it."""
     if label in seen:
         return
-    if isinstance(value, dict | list):
+    if isinstance(value, (dict, list)):
         names_fields = isinstance(value, dict) and (not is_schema or label[-1] == "properties")
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             place = (*label, key)
-            if names_fields and len(label) > 1 and (*place, KEY) not in seen and place not in seen:
+            if place in seen:
+                continue
+            if names_fields and len(label) > 1 and (*place, KEY) not in seen:
                 yield place, str(key)
             elif names_fields or key not in _SCHEMA_SYNTAX:
                 yield from _unseen(item, place, seen, is_schema)
@@ -115,7 +117,10 @@ def moved(attribution: Attribution, earlier: Iterable[Note]) -> Iterator[Note]:
     for path, source in attribution.sources.items():
         if source.message and not source.optional and path in attribution.spans_by_path:
             firsts.setdefault(id(source.message), source)
-    in_order = longest_rising([attribution.spans_by_path[source.path][0][0] for source in firsts.values()])
+    starts = [attribution.spans_by_path[source.path][0][0] for source in firsts.values()]
+    if starts == sorted(starts):
+        return
+    in_order = longest_rising(starts)
     for index, source in enumerate(firsts.values()):
         if index not in in_order and source.message and source.message.path not in explained:
             yield Note("moved", source.path, "the format moves this to another place in the conversation")
@@ -150,13 +155,16 @@ def controls(encoded: Encoded, segments: list[Segment], attribution: Attribution
                     found[segment.path] += typed
     else:
         outcome = "is encoded as a control token, not as plain text"
-        places = np.flatnonzero(vocabulary.is_control[encoded.ids])
+        places = vocabulary.is_control.take(encoded.ids).nonzero()[0]
         owners = np.searchsorted([segment.first_token for segment in segments], places, "right") - 1
+        inside: defaultdict[int, list[str]] = defaultdict(list)
         for owner, id in dict.fromkeys(zip(owners.tolist(), encoded.ids[places].tolist(), strict=True)):
+            inside[owner].append(vocabulary.added[id])
+        for owner, tokens in inside.items():
             segment = segments[owner]
             if segment.kind == "text":
-                found[segment.path].append(vocabulary.added[id])
-            elif attribution and segment.path and (typed := _typed([vocabulary.added[id]], segment.path, attribution)):
+                found[segment.path] += tokens
+            elif attribution and segment.path and (typed := _typed(tokens, segment.path, attribution)):
                 found[segment.path] += typed
     for path, tokens in found.items():
         yield Note("control", path, f"{_some(tokens)} {outcome}")

@@ -1,7 +1,8 @@
 """Where the opener of the reply starts: the place where a prompt parts from one rendered without it."""
 
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from inspector.core.conversation import GREETING, Conversation
 from inspector.core.errors import FormatError, RunawayTemplateError

@@ -1,6 +1,7 @@
 """The breakdown: the prompt cut into segments whose texts join to it, and whose tokens add up to the total."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,12 +35,16 @@ def cut(
     texts = [prompt[stretch.start : stretch.end] for stretch in stretches]
     cuts = _token_cuts(stretches, texts, boundaries)
     image_tokens: dict[JsonPath | None, int] = {image.path: image.tokens for image in encoded.images}
-    tools, segments = conversation.tool_names(), []
-    for stretch, text, first, last in zip(stretches, texts, cuts, cuts[1:], strict=False):
-        is_unpublished = stretch.kind == "unpublished"
-        tokens = unpublished[stretch.start] if is_unpublished else image_tokens.get(stretch.path, last - first)
-        segments.append(Segment(stretch.kind, stretch.path, text, tokens, first, tools.get(stretch.path)))
-    return segments
+    tokens = [last - first for first, last in pairwise(cuts)]
+    if image_tokens or unpublished:
+        for index, stretch in enumerate(stretches):
+            is_unpublished = stretch.kind == "unpublished"
+            tokens[index] = (
+                unpublished[stretch.start] if is_unpublished else image_tokens.get(stretch.path, tokens[index])
+            )
+    kinds, paths = [stretch.kind for stretch in stretches], [stretch.path for stretch in stretches]
+    tools = map(conversation.tool_names().get, paths)
+    return [*map(Segment._make, zip(kinds, paths, texts, tokens, cuts, tools, strict=False))]
 
 
 def excerpt(
@@ -69,8 +74,7 @@ def _token_cuts(stretches: list[Stretch], texts: list[str], boundaries: Boundari
     is_content = [bool(text) and stretch.kind not in OVERHEAD for stretch, text in zip(stretches, texts, strict=True)]
     cuts = [0, *np.maximum.accumulate(np.where(is_content, begun, finished)).tolist()]
     # Tokens with no text of their own may remain, and the last stretch that has text takes them.
-    if written := [index for index, text in enumerate(texts) if text]:
-        last = written[-1]
+    if (last := next((index for index in reversed(range(len(texts))) if texts[index]), None)) is not None:
         cuts[last + 1 :] = [len(boundaries.ends)] * (len(texts) - last)
     return cuts
 
@@ -106,7 +110,9 @@ def _with_template(stretches: list[Stretch], opener_start: int, length: int) -> 
     """Fill the gaps between the request's own stretches."""
     position = 0
     for stretch in stretches:
-        if stretch.start > position:
+        if position < stretch.start <= opener_start:
+            yield Stretch(position, stretch.start, "template", None)
+        elif position < stretch.start:
             yield from _gap(position, stretch.start, opener_start)
         yield stretch
         position = stretch.end

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from itertools import pairwise
+
+from msgspec import Struct
 
 from inspector.core.conversation import Source
 from inspector.core.json_values import parse_prefix
@@ -14,8 +16,7 @@ MAX_MARKUP = 200
 _STRUCTURED = ("tool_definition", "tool_call")
 
 
-@dataclass(slots=True)
-class Stretch:
+class Stretch(Struct, gc=False):
     start: int
     end: int
     kind: str
@@ -59,16 +60,16 @@ def _labelled(spans: list[Span], sources: dict[JsonPath, Source]) -> Iterator[St
         if source is None:
             yield Stretch(start, end, "untraced", None)
             continue
-        keys = label[1:]
-        is_echo = keys in (("name",), ("id",)) and label in seen
-        seen.add(label)
-        yield Stretch(start, end, source.kind, source.path, bool(keys) or source.kind in _STRUCTURED, is_echo)
+        is_echo = False
+        if len(label) == 2 and label[1] in ("name", "id"):
+            is_echo = label in seen
+            seen.add(label)
+        yield Stretch(start, end, source.kind, source.path, len(label) > 1 or source.kind in _STRUCTURED, is_echo)
 
 
 def _keep_inner_echoes(fields: list[Stretch]) -> None:
     """An echo is in the frame of the call's result, unless more of the call follows: to=[f] name=[f] args=[{}]"""
-    for index in reversed(range(len(fields) - 1)):
-        field, following = fields[index], fields[index + 1]
+    for following, field in pairwise(reversed(fields)):
         if field.is_echo and not following.is_echo and field.is_near(following):
             field.is_echo = False
 
@@ -79,7 +80,7 @@ def _joined(fields: list[Stretch]) -> list[Stretch]:
     for field in fields[1:]:
         last = stretches[-1]
         crosses_markup = field.is_field and not field.is_echo
-        if last.is_near(field) and (crosses_markup or field.start == last.end):
+        if (crosses_markup or field.start == last.end) and last.is_near(field):
             last.end = field.end
         else:
             stretches.append(field)

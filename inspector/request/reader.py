@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Part, Rules, Text
@@ -17,6 +18,7 @@ from inspector.request.pairing import pair_results
 from inspector.request.tools import read_tools, without_tools
 
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant", "tool": "tool"}
+_TEXT = attrgetter("text")
 
 
 class WireFormat:
@@ -126,10 +128,10 @@ class WireFormat:
         self.conversation.tools += read_tools(parent, key, path, self.leftovers)
 
     def read_role(self, item: Json, path: JsonPath) -> str:
-        role = required(item, "role", path, str)
-        if role.lower() not in self.roles:
-            raise InputError(f"{path}.role: unknown role `{printable(role)}`; use one of {', '.join(self.roles)}")
-        return self.roles[role.lower()]
+        spelled = required(item, "role", path, str)
+        if (role := self.roles.get(spelled.lower())) is None:
+            raise InputError(f"{path}.role: unknown role `{printable(spelled)}`; use one of {', '.join(self.roles)}")
+        return role
 
     def read_system(self, parent: Json, key: str, path: JsonPath = ROOT) -> None:
         system = Message("system", path / key)
@@ -137,12 +139,12 @@ class WireFormat:
         self.add(system)
 
     def read_content(self, message: Message, parent: Json, key: str, path: JsonPath) -> None:
-        content = optional(parent, key, path, str, list)
+        content, place = parent.get(key), path / key
         if isinstance(content, str):
-            message.parts.append(Part(content, path / key))
-        elif content:
-            for index, block in enumerate(content):
-                self.read_part(message, block, path / key / index)
+            message.parts.append(Part(content, place))
+        elif content is not None:
+            for index, block in enumerate(expect(content, place, str, list)):
+                self.read_part(message, block, place / index)
 
     def read_part(self, message: Message, block: Any, path: JsonPath) -> None:
         if isinstance(expect(block, path, dict, str), str):
@@ -183,7 +185,7 @@ class WireFormat:
     def add(self, message: Message) -> None:
         """Keep a message unless it has nothing to say. A tool's result always answers a call."""
         self._empty_last = None
-        if not any(part.text for part in message.parts):
+        if not any(map(_TEXT, message.parts)):
             keeps_frame = message.images or message.role == "tool" or message.prefix
             if message is self._with_skipped_block and not message.calls:
                 keeps_frame = True

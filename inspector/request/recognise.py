@@ -122,6 +122,8 @@ def marks_in(body: Json) -> list[tuple[str, Steps]]:
         for key, value in message.items():
             if value and key not in ("role", "content"):
                 found.append((f"message.{key}", ("messages", index, key)))
+        if type(message.get("content")) is str:
+            continue
         for position, block in _items(message, "content"):
             sign = f"block={block['type']}" if "type" in block else f"block.{next(iter(block), '')}"
             found.append((sign, ("messages", index, "content", position)))

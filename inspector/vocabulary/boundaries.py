@@ -29,7 +29,9 @@ def find_boundaries(vocabulary: Vocabulary, text: str, data: bytes, ids: Ids) ->
     lengths = vocabulary.lengths(ids)
     ends = np.cumsum(lengths, dtype=np.int64)
     engine = vocabulary.engine
-    spelled = engine.byte_level and not engine.piece_normalizer and int(lengths.sum()) == len(normal.data)
+    spelled = (
+        engine.byte_level and not engine.piece_normalizer and (int(ends[-1]) if len(ids) else 0) == len(normal.data)
+    )
     starts, ends = (ends - lengths, ends) if spelled else _Walk(vocabulary, normal.data).follow(ids.tolist())
     if normal.origins is None:
         return Boundaries(starts, ends, spelled)

@@ -60,12 +60,23 @@ def normalise(engine: Engine, text: str) -> str:
 def normalise_in_place(engine: Engine, text: str, data: bytes) -> Normalised:
     """Normalise `text`, whose UTF-8 is `data`, leaving out the steps that only add or remove whitespace."""
     encoder = _local_encoder(engine)
-    if encoder is None:
+    if encoder is None or (isinstance(engine.normalizer, normalizers.NFC) and _is_composed(encoder, data)):
         return Normalised(data)
     blocks = [_normalise_block(encoder, block[0]) for block in _BLOCK.finditer(text)]
     if (normal := b"".join(form for form, _ in blocks)) == data:
         return Normalised(data)
     return Normalised(normal, Origins(np.vstack([units for _, units in blocks])))
+
+
+def _is_composed(encoder: CompiledTokenizer, data: bytes) -> bool:
+    """NFC changes only what is not ASCII, together with the character before it. So the rest need not be tried."""
+    if data.isascii():
+        return True
+    codes = np.frombuffer(data, np.uint8)
+    may_change = codes >= 0x80
+    may_change[:-1] |= codes[1:] >= 0x80
+    blocks = _BLOCK.findall(codes[may_change].tobytes().decode())
+    return all(_run(encoder, block) == block.encode() for block in blocks)
 
 
 def _normalise_block(encoder: CompiledTokenizer, text: str) -> tuple[bytes, Offsets]:

@@ -71,10 +71,11 @@ class Vocabulary:
 
     def lengths(self, ids: Ids) -> NDArray[np.int32]:
         """The length of each token's spelling. The table fills as ids are met, so that loading stays quick."""
-        lengths = self._lengths[ids]
-        if len(unmet := np.flatnonzero(np.bincount(ids[lengths < 0]))):
+        lengths = self._lengths.take(ids)
+        if len(places := (lengths < 0).nonzero()[0]):
+            unmet = np.unique(ids[places])
             self._lengths[unmet] = [len(self.spelling(id)) for id in unmet.tolist()]
-            return self._lengths[ids]
+            lengths[places] = self._lengths[ids[places]]
         return lengths
 
     @cached_property

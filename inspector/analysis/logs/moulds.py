@@ -4,11 +4,11 @@ One of each shape is traced, to learn what the template writes between the texts
 in full, and takes the same cuts only if its prompt is exactly its own texts with that between them.
 """
 
-from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from inspector.analysis.logs.pieces import EXCERPT, KINDS, TOKEN, Count, Piece, Run
 from inspector.analysis.logs.records import digest

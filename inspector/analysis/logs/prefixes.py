@@ -7,11 +7,11 @@ it takes the longer one's breakdown only if its prompt and its tokens prove to b
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
+from msgspec.structs import replace
 
 from inspector.analysis.logs.pieces import KINDS, TOKEN, UNPUBLISHED, Count, Piece, Run, turn_of
 from inspector.core.conversation import Conversation, Json

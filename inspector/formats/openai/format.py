@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from inspector.core.conversation import Call, Conversation, Json, Message, Part, Tool
 from inspector.core.paths import ROOT, JsonPath

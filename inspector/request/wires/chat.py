@@ -72,23 +72,33 @@ class ChatCompletions(WireFormat):
 
     def read_fields(self, message: Message, item: Json, path: JsonPath) -> None:
         """Those beside the role and the content."""
-        message.name = text_field(item, "name", path)
-        message.call_id = text_field(item, "tool_call_id", path)
-        message.prefix = message.role == "assistant" and True in (item.get("prefix"), item.get("partial"))
-        if item.get("tools") is not None:
+        if "name" in item:
+            message.name = text_field(item, "name", path)
+        if "tool_call_id" in item:
+            message.call_id = text_field(item, "tool_call_id", path)
+        if message.role == "assistant":
+            message.prefix = True in (item.get("prefix"), item.get("partial"))
+        if "tools" in item:
             message.tools = read_tools(item, "tools", path, self.leftovers)
-        for call, place in objects(item, "tool_calls", path):
-            message.calls.append(self.read_tool_call(call, place))
-        if legacy := optional(item, "function_call", path, dict):
-            place = path / "function_call"
-            message.calls.append(self.read_call(None, legacy, "arguments", place, place))
-            self.leftovers.besides(legacy, place, "name", "arguments")
-        thoughts = [part for key in ("reasoning_content", "reasoning") if (part := text_field(item, key, path))]
-        if thoughts:
-            message.reasoning = [next((part for part in thoughts if part.text), thoughts[0])]
-        # Some servers send the same reasoning under both names.
-        taken = [str(part.path.steps[-1]) for part in thoughts if part.text == message.thought]
+        if "tool_calls" in item:
+            for call, place in objects(item, "tool_calls", path):
+                message.calls.append(self.read_tool_call(call, place))
+        if "function_call" in item:
+            self.read_legacy_call(message, item, path)
+        taken = self.read_reasoning(message, item, path) if "reasoning_content" in item or "reasoning" in item else ()
         self.leftovers.besides(item, path, *self.message_fields, *taken)
+
+    def read_legacy_call(self, message: Message, item: Json, path: JsonPath) -> None:
+        if call := optional(item, "function_call", path, dict):
+            place = path / "function_call"
+            message.calls.append(self.read_call(None, call, "arguments", place, place))
+            self.leftovers.besides(call, place, "name", "arguments")
+
+    def read_reasoning(self, message: Message, item: Json, path: JsonPath) -> list[str]:
+        """Returns the fields that it took. Some servers send the same reasoning under both names."""
+        thoughts = {key: part for key in ("reasoning_content", "reasoning") if (part := text_field(item, key, path))}
+        message.reasoning = sorted(thoughts.values(), key=lambda part: not part.text)[:1]
+        return [key for key, part in thoughts.items() if part.text == message.thought]
 
     def read_tool_call(self, call: Json, path: JsonPath) -> Call:
         call_id = optional(call, "id", path, str)

@@ -83,7 +83,7 @@ class MessagesWithParts(ChatCompletions):
         call_id, is_result = text_field(fields, identity, place), kind in ("tool-result", "tool_call_response")
         if not is_result:
             named = {name: kind.removeprefix("tool-")} | fields
-            message.calls.append(self.read_call(call_id and call_id.text, named, arguments, path, place, name))
+            message.calls.append(self.read_call(call_id.text if call_id else None, named, arguments, path, place, name))
         if not (is_result or output in fields):
             return []
         text = as_part(_unwrapped(fields.get(output, "")), place / output)

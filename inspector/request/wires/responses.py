@@ -1,5 +1,7 @@
 """OpenAI's Responses bodies."""
 
+from msgspec.structs import replace
+
 from inspector.core.conversation import Json, Message, Part, Rules
 from inspector.core.display import printable
 from inspector.core.json_values import objects, optional
@@ -125,7 +127,7 @@ class OpenAIResponses(WireFormat):
         else:
             key, call = "input", self.read_custom_call(call_id, item, path, path)
         name = qualified(optional(item, "namespace", path, str), call.name, path)
-        self.reply_with(path).calls.append(call._replace(name=name))
+        self.reply_with(path).calls.append(replace(call, name=name))
         self.leftovers.besides(item, path, "call_id", "name", "namespace", key)
 
     def read_block(self, message: Message, kind: str, block: Json, path: JsonPath) -> None:
