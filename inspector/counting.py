@@ -1,8 +1,8 @@
 """The counting path: read, render, encode. Everything else reads its result."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from inspector.core.conversation import Conversation, Json, Text
@@ -20,14 +20,17 @@ from inspector.vocabulary.vocabulary import Ids, shared_length
 _RESERVED = ("messages", "tools", "add_generation_prompt")
 
 
-class Encoded(NamedTuple):
+class Rendered(Struct, frozen=True):
     model: Model
     content: Text | Conversation
     arguments: Json
     prompt: Prompt
+    images: Sequence[CountedImage]
+    notes: Sequence[Note]  # From reading and rendering.
+
+
+class Encoded(Rendered, frozen=True):
     ids: Ids
-    images: Sequence[CountedImage] = ()
-    notes: Sequence[Note] = ()  # From reading and rendering.
     added: range | None = None  # For a tool list, the tokens that it adds to the prompt. Only they are counted.
     unpublished: int = 0  # Tokens that have no ids, since their text is not known.
 
@@ -58,26 +61,28 @@ def count(
     Raises:
         InspectorError: The input is bad, or the model cannot be had.
     """
-    return encode_input(input, model, thinking, template_args, wire).total
+    return encode(*read_for_model(input, model, wire), thinking, template_args).total
 
 
-def encode_input(
-    input: Input, model: ModelName | None, thinking: str | bool | None, template_args: Json | None, wire: str | None
-) -> Encoded:
-    """Read and encode, with the arguments of `count`."""
+def read_for_model(input: Input, model: ModelName | None, wire: str | None = None) -> tuple[Text | Conversation, Model]:
+    """The content of `input`, read under the rules of its model, and that model."""
     paste = as_paste(input, wire)
     entry = choose_model(paste.model, model)
-    return encode(paste.read(entry.rules), load(entry), thinking, template_args)
+    return paste.read(entry.rules), load(entry)
 
 
 def encode(
     content: Text | Conversation, model: Model, thinking: str | bool | None = None, template_args: Json | None = None
 ) -> Encoded:
-    """Lay `content` out for `model`, and encode it. `thinking` and `template_args` are as `count` takes them."""
+    return encode_rendered(render(content, model, thinking, template_args))
+
+
+def render(
+    content: Text | Conversation, model: Model, thinking: str | bool | None, template_args: Json | None
+) -> Rendered:
+    """Lay `content` out for `model`. `thinking` and `template_args` are as `count` takes them."""
     if isinstance(content, Text):
-        return Encoded(
-            model, content, {}, Prompt(content.text), model.vocabulary.encode(content.text), (), content.notes
-        )
+        return Rendered(model, content, {}, Prompt(content.text), (), content.notes)
     if template_args is not None:
         check(expect(template_args, "template arguments", dict), "template arguments")
     asked = model.thinking.arguments(content, thinking, template_args)
@@ -90,14 +95,17 @@ def encode(
     content = _with_readable_references(content, model)
     content, images = _with_counted_images(content, model)
     prompt = model.chat_format.render(content, arguments)
-    ids = _ids(prompt, model)
-    added, unpublished = None, sum(prompt.unpublished.values())
-    if content.is_tool_list:
-        without = model.chat_format.render(replace(content, tools=[]), arguments)
+    return Rendered(model, content, arguments, prompt, images, [*content.notes, *ignored, *prompt.notes])
+
+
+def encode_rendered(rendered: Rendered) -> Encoded:
+    model, content, prompt = rendered.model, rendered.content, rendered.prompt
+    ids, added, unpublished = _ids(prompt, model), None, sum(prompt.unpublished.values())
+    if isinstance(content, Conversation) and content.is_tool_list:
+        without = model.chat_format.render(replace(content, tools=[]), rendered.arguments)
         added = _added(_ids(without, model), ids)
         unpublished -= sum(without.unpublished.values())
-    notes = [*content.notes, *ignored, *prompt.notes]
-    return Encoded(model, content, arguments, prompt, ids, images, notes, added, unpublished)
+    return Encoded(model, content, rendered.arguments, prompt, rendered.images, rendered.notes, ids, added, unpublished)
 
 
 def _ids(prompt: Prompt, model: Model) -> Ids:

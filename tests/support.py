@@ -19,7 +19,6 @@ from tokenizers import Tokenizer, decoders, models
 from inspector.analysis.subject import Subject
 from inspector.analysis.units import units
 from inspector.core.errors import ModelUnavailableError
-from inspector.counting import encode
 from inspector.formats.jinja.format import JinjaFormat
 from inspector.inspection.result import explain
 from inspector.models import hub
@@ -106,7 +105,7 @@ def _with_template(source, model):
 
 def through(template, body, model="Tiny", wire=None):
     """Inspect a body with any template, on that model's vocabulary."""
-    return explain(encode(read(body, wire), _with_template(template, model)))
+    return explain(read(body, wire), _with_template(template, model))
 
 
 def without(body, *kinds):

@@ -37,7 +37,7 @@ def test_open_families(repo, title, ids):
         with pytest.raises(FormatError, match="template refused"):
             encode(conversation, model)
         return
-    inspection = explain(encode(conversation, model))
+    inspection = explain(conversation, model)
     assert (inspection.ids, noted(inspection, "untraced")) == (ids, [])
     assert_adds_up(inspection)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from inspector.core.conversation import Conversation, Json, Tool
 from inspector.core.errors import InputError
 from inspector.core.paths import JsonPath
-from inspector.counting import Encoded, encode_input
+from inspector.counting import Encoded, encode, read_for_model
 from inspector.inspection.result import Inspection, explain
 from inspector.models.catalog import ModelName
 from inspector.request.edits import Edit, value_at
@@ -35,7 +35,7 @@ class Subject:
         wire: str | None,
     ) -> "Subject":
         paste = as_paste(input, wire)
-        whole = explain(encode_input(paste, model, thinking, template_args, wire=None))
+        whole = explain(*read_for_model(paste, model), thinking, template_args)
         return cls(paste, whole, thinking, template_args)
 
     @property
@@ -63,10 +63,11 @@ class Subject:
         return [tool.function["name"], value_at(self.body, function / "name")]
 
     def encoded(self, edits: Iterable[Edit]) -> Encoded:
-        return encode_input(self.edited(edits), self.whole.entry, self.thinking, self.template_args, wire=None)
+        return encode(*read_for_model(self.edited(edits), self.whole.entry), self.thinking, self.template_args)
 
     def inspected(self, edits: Iterable[Edit]) -> Inspection:
-        return explain(self.encoded(edits)).at_rates(self.whole.own_rates)
+        content, model = read_for_model(self.edited(edits), self.whole.entry)
+        return explain(content, model, self.thinking, self.template_args).at_rates(self.whole.own_rates)
 
     @cached_property
     def forced_tools(self) -> set[JsonPath]:

@@ -157,6 +157,8 @@ def controls(encoded: Encoded, segments: list[Segment], attribution: Attribution
         outcome = "is encoded as a control token, not as plain text"
         places = vocabulary.is_control.take(encoded.ids).nonzero()[0]
         owners = np.searchsorted([segment.first_token for segment in segments], places, "right") - 1
+        is_content = np.array([segment.kind not in OVERHEAD for segment in segments], np.bool_)[owners]
+        places, owners = places[is_content], owners[is_content]
         inside: defaultdict[int, list[str]] = defaultdict(list)
         for owner, id in dict.fromkeys(zip(owners.tolist(), encoded.ids[places].tolist(), strict=True)):
             inside[owner].append(vocabulary.added[id])

@@ -6,36 +6,36 @@ from msgspec.structs import replace
 
 from inspector.core.conversation import GREETING, Conversation
 from inspector.core.errors import FormatError, RunawayTemplateError
-from inspector.counting import Encoded
+from inspector.counting import Rendered
 
 _CLOSED_GREETING = replace(GREETING, opens_reply=False)
 
 
-def opener_start(encoded: Encoded, conversation: Conversation, tail: int) -> int:
+def opener_start(rendered: Rendered, conversation: Conversation, tail: int) -> int:
     """Nothing from `tail` on came from the request. With no opener, the answer is the prompt's length."""
-    prompt, render = encoded.prompt.text, encoded.model.chat_format.render
+    prompt, render = rendered.prompt.text, rendered.model.chat_format.render
     if not conversation.opens_reply:
         return len(prompt)
     # After a user's turn the opener is the same in any conversation, so a tiny one saves a second long render.
     with suppress(FormatError, RunawayTemplateError):
         if conversation.messages[-1].role == "user":
-            whole, without = (render(each, encoded.arguments).text for each in (GREETING, _CLOSED_GREETING))
+            whole, without = (render(each, rendered.arguments).text for each in (GREETING, _CLOSED_GREETING))
             if len(whole) > len(without) and whole.startswith(without) and prompt.endswith(whole[len(without) :], tail):
                 return len(prompt) - len(whole) + len(without)
     with suppress(FormatError, RunawayTemplateError):
-        without = render(replace(conversation, opens_reply=False), encoded.arguments).text
+        without = render(replace(conversation, opens_reply=False), rendered.arguments).text
         if prompt.startswith(without):
             return max(tail, len(without))
         if without.startswith(prompt[:tail]):
             pairs = enumerate(zip(prompt[tail:], without[tail:], strict=False), tail)
-            return _before_control(next((index for index, (a, b) in pairs if a != b), len(prompt)), tail, encoded)
+            return _before_control(next((index for index, (a, b) in pairs if a != b), len(prompt)), tail, rendered)
     return len(prompt)
 
 
-def _before_control(position: int, earliest: int, encoded: Encoded) -> int:
+def _before_control(position: int, earliest: int, rendered: Rendered) -> int:
     """Two control tokens can start alike, as <|end|> and <|assistant|> do. Step back to the start of this one."""
-    prompt = encoded.prompt.text
-    for token in encoded.model.vocabulary.added.values():
+    prompt = rendered.prompt.text
+    for token in rendered.model.vocabulary.added.values():
         if (start := prompt.find(token, max(earliest, position - len(token) + 1), position + len(token) - 1)) >= 0:
             return start
     return position

@@ -3,19 +3,23 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from inspector.core.conversation import Conversation, Json, Reading, Rules
+from inspector.core.conversation import Conversation, Json, Reading, Rules, Text
 from inspector.core.images import CountedImage
 from inspector.core.notes import Note
 from inspector.core.tracing import Span
-from inspector.counting import Encoded, encode_input
+from inspector.counting import Encoded, Rendered, encode_rendered, read_for_model, render
 from inspector.inspection import audit
 from inspector.inspection.attribution import Attribution
 from inspector.inspection.segments import OVERHEAD, Segment, cut, excerpt
+from inspector.models.background import in_background
 from inspector.models.catalog import Entry, ModelName
+from inspector.models.model import Model
 from inspector.models.prices import Price, Rates, price_of
 from inspector.request.paste import Input, offer_of_request
 from inspector.vocabulary.boundaries import Boundaries, find_boundaries
 from inspector.vocabulary.vocabulary import Ids
+
+_WORTH_A_THREAD = 50_000  # Characters.
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,29 +96,22 @@ def inspect(
     template_args: Json | None = None,
     wire: str | None = None,
 ) -> Inspection:
-    """Count as `count` does, and trace every token to its source.
+    """Count, and trace every token to its source.
 
-    Args:
-        input: A str is text, a dict is a request body, and a list is a bare array of messages or tools. The SDKs' own
-            objects may stand inside them. A `pathlib.Path` is read as the command line reads a file.
-        model: A catalog name, a Hub repo or a folder. The default is the body's own `model`.
-        thinking: True, False or a mode. It wins over the body's own settings.
-        template_args: Other variables for the chat template.
-        wire: The body's format, where its own marks are not to decide.
-
-    Raises:
-        InspectorError: The input is bad, or the model cannot be had.
+    `input`, `model`, `thinking`, `template_args` and `wire` are as `count` takes them, and the errors are the same.
     """
-    encoded = encode_input(input, model, thinking, template_args, wire)
+    content, loaded = read_for_model(input, model, wire)
     if isinstance(input, str) and wire is None:
-        offer = offer_of_request(input, "give it as a dict, or as a pathlib.Path")
-        encoded = encoded._replace(notes=[*encoded.notes, *offer])
-    return explain(encoded)
+        content.notes += offer_of_request(input, "give it as a dict, or as a pathlib.Path")
+    return explain(content, loaded, thinking, template_args)
 
 
-def explain(encoded: Encoded) -> Inspection:
-    """Work out where each token of `encoded` came from, and what was lost on the way."""
-    model, content, prompt, ids = encoded.model, encoded.content, encoded.prompt.text, encoded.ids
+def explain(
+    content: Text | Conversation, model: Model, thinking: str | bool | None = None, template_args: Json | None = None
+) -> Inspection:
+    """Encode `content`, and work out where each token came from, and what was lost on the way."""
+    encoded, attribution = _encoded_and_traced(render(content, model, thinking, template_args))
+    content, prompt, ids = encoded.content, encoded.prompt.text, encoded.ids
     data = prompt.encode()
     boundaries = find_boundaries(model.vocabulary, prompt, data, ids)
     notes = [
@@ -122,14 +119,14 @@ def explain(encoded: Encoded) -> Inspection:
         *model.notes,
         *audit.measured(encoded.notes, model.vocabulary),
     ]
-    if isinstance(content, Conversation):
-        conversation, attribution = content, Attribution(encoded, content)
-        segments = cut(encoded, content, attribution, boundaries)
+    conversation = attribution.conversation if attribution else None
+    if attribution:
+        segments = cut(encoded, attribution, boundaries)
         notes += audit.dropped(attribution)
         notes += audit.moved(attribution, encoded.notes)
     else:
-        conversation, attribution = None, None
-        segments = [Segment("text", content.path, prompt, encoded.total, 0)] if prompt else []
+        path = content.path if isinstance(content, Text) else None
+        segments = [Segment("text", path, prompt, encoded.total, 0)] if prompt else []
     notes += audit.controls(encoded, segments, attribution)
     notes += audit.unspelled(encoded, segments, boundaries, data)
     spans = attribution.spans if attribution else []
@@ -155,3 +152,13 @@ def explain(encoded: Encoded) -> Inspection:
         spans=spans,
         match_rate=model.chat_format.match_rate if conversation else None,
     )
+
+
+def _encoded_and_traced(rendered: Rendered) -> tuple[Encoded, Attribution | None]:
+    if isinstance(content := rendered.content, Text):
+        return encode_rendered(rendered), None
+    if len(rendered.prompt.text) < _WORTH_A_THREAD:
+        return encode_rendered(rendered), Attribution(rendered, content)
+    encoding = in_background(lambda: encode_rendered(rendered))  # It needs no GIL, and tracing needs no ids.
+    attribution = Attribution(rendered, content)
+    return encoding.result(), attribution

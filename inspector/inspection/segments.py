@@ -26,10 +26,8 @@ class Segment(NamedTuple):
     tool: str | None = None  # The name of the tool that it defines, calls or is the result of.
 
 
-def cut(
-    encoded: Encoded, conversation: Conversation, attribution: Attribution, boundaries: Boundaries
-) -> list[Segment]:
-    prompt, unpublished = attribution.prompt, encoded.prompt.unpublished
+def cut(encoded: Encoded, attribution: Attribution, boundaries: Boundaries) -> list[Segment]:
+    conversation, prompt, unpublished = attribution.conversation, attribution.prompt, encoded.prompt.unpublished
     own = _with_textless(conversation, attribution, unpublished)
     stretches = [*_with_template(own, attribution.opener_start, len(prompt))]
     texts = [prompt[stretch.start : stretch.end] for stretch in stretches]

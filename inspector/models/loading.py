@@ -142,8 +142,8 @@ def _from_encoding(entry: Entry, kind: VocabularyKind, progress: Progress) -> Mo
 
 
 def _build(entry: Entry, parts: Parts, path: Path, config: dict[str, Any]) -> Model:
-    engine = load_engine(path, VOCABULARIES[parts.vocabulary], config)
-    from inspector.models.model import build  # After compiling, which leaves the GIL free for the caller's imports.
+    engine = in_background(lambda: load_engine(path, VOCABULARIES[parts.vocabulary], config))
+    from inspector.models.model import build  # Compiling leaves the GIL free for the imports and the chat format.
 
     return build(entry, parts, path.parent, config, engine)
 

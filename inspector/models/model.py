@@ -1,13 +1,16 @@
 """A model, built from a folder of its files."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from inspector.core.errors import InputError
+from inspector.core.conversation import GREETING
+from inspector.core.errors import FormatError, InputError
 from inspector.core.notes import Note
 from inspector.core.prompt import ChatFormat
 from inspector.formats import CHAT_FORMATS
@@ -44,9 +47,12 @@ class Model:
         return rule_named(self.entry.images)
 
 
-def build(entry: Entry, parts: files.Parts, folder: Path, config: dict[str, Any], engine: Engine) -> Model:
-    vocabulary = resolve_name(VOCABULARIES[parts.vocabulary].home)(engine, config)
+def build(entry: Entry, parts: files.Parts, folder: Path, config: dict[str, Any], compiling: Future[Engine]) -> Model:
     chat_format = _chat_format(parts.format, entry.layout, folder, config)
+    if chat_format and chat_format.is_reviewed and not compiling.done():
+        _warm_up(chat_format)
+    engine = compiling.result()
+    vocabulary = resolve_name(VOCABULARIES[parts.vocabulary].home)(engine, config)
     if chat_format and (missing := set(chat_format.controls) - set(vocabulary.added.values())):
         raise ValueError(f"the vocabulary lacks {min(missing)}, which the {parts.format} format needs")
     notes = [Note("model", None, entry.caveat)] if entry.caveat else []
@@ -54,6 +60,13 @@ def build(entry: Entry, parts: files.Parts, folder: Path, config: dict[str, Any]
         doubt = f"We follow tokenizer.json. `AutoTokenizer` may rebuild it because of `{engine.doubtful_setting}`"
         notes.append(Note("model", None, f"{doubt}, and then count some text differently."))
     return Model(entry, vocabulary, chat_format, entry.context or config.get("context"), notes)
+
+
+def _warm_up(chat_format: ChatFormat) -> None:
+    """A template is compiled on its first render, and again on its first traced one."""
+    with suppress(FormatError):
+        for conversation in (GREETING, GREETING.traced()):
+            chat_format.render(conversation, {})
 
 
 def _chat_format(name: str, layout: dict[str, Any], folder: Path, config: dict[str, Any]) -> ChatFormat | None:

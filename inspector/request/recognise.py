@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -20,6 +21,7 @@ Value = str | Json | list[Any]
 Steps = tuple[Step, ...]
 
 _OWNERS = {"messages": WIRES["chat"]} | {mark: wire for wire in reversed(WIRES.values()) for mark in wire.marks}
+_MARKS = frozenset(_OWNERS) - WIRES["tools"].marks  # MCP's tools are at home in any body.
 _SIGNS = _OWNERS.keys() | {hint for wire in WIRES.values() for hint in wire.hints}
 
 
@@ -75,16 +77,22 @@ def recognise(body: Json) -> str:
     signs: dict[str, Steps] = {}
     for sign, steps in marks_in(body):
         signs.setdefault(sign, steps)
-    # MCP's tools are at home in any body.
-    marks = [sign for sign in signs if sign in _OWNERS and sign not in WIRES["tools"].marks]
-    fitting = [wire for wire in holding if _reads(wire).issuperset(marks) and wire.name != "tools"]
-    shown = [wire for wire in fitting if wire.marks & signs.keys()]
-    hinted = [wire for wire in fitting if wire.hints & signs.keys()]
+    if chosen := _fitting(tuple(wire.name for wire in holding), frozenset(signs)):
+        return chosen.name
+    raise _mixed({sign: steps for sign, steps in signs.items() if sign in _MARKS})
+
+
+@lru_cache(maxsize=256)
+def _fitting(holding: tuple[str, ...], signs: frozenset[str]) -> type[WireFormat] | None:
+    marks = signs & _MARKS
+    fitting = [WIRES[name] for name in holding if _reads(WIRES[name]) >= marks and name != "tools"]
+    shown = [wire for wire in fitting if wire.marks & signs]
+    hinted = [wire for wire in fitting if wire.hints & signs]
     if shown and not (hinted and issubclass(hinted[0], shown[0])):
-        return shown[0].name
-    if hinted or (fitting and set(marks) <= {"messages"}):
-        return (hinted or fitting)[0].name
-    raise _mixed({mark: signs[mark] for mark in marks})
+        return shown[0]
+    if hinted or (fitting and marks <= {"messages"}):
+        return (hinted or fitting)[0]
+    return None
 
 
 def _reads(wire: type[WireFormat]) -> frozenset[str]:
@@ -102,8 +110,8 @@ def _mixed(marks: dict[str, Steps]) -> InputError:
 
 def foreign_fields(body: Json, wire: str) -> Iterator[tuple[JsonPath, type[WireFormat]]]:
     """The fields of `body` that carry content and belong to another format than `wire`, each with that format."""
-    foreign = _OWNERS.keys() - _reads(WIRES[wire])
-    return ((path_of(*steps), _OWNERS[mark]) for mark, steps in marks_in(body) if mark in foreign)
+    own = _reads(WIRES[wire])
+    return ((path_of(*steps), _OWNERS[mark]) for mark, steps in marks_in(body) if mark in _OWNERS and mark not in own)
 
 
 def marks_in(body: Json) -> list[tuple[str, Steps]]:

@@ -7,7 +7,6 @@ from dataclasses import FrozenInstanceError
 import pytest
 
 from inspector import inspect
-from inspector.counting import encode
 from inspector.inspection.result import explain
 from inspector.request.recognise import read
 from tests.samples import AGENT
@@ -32,7 +31,5 @@ def test_encoding_does_not_change_its_input():
     conversation = read(AGENT | {"chat_template_kwargs": {"tools": []}})
     before = copy.deepcopy(conversation)
     for _ in range(2):
-        assert [note.path for note in explain(encode(conversation, need("Tiny"))).notes] == [
-            "chat_template_kwargs.tools"
-        ]
+        assert [note.path for note in explain(conversation, need("Tiny")).notes] == ["chat_template_kwargs.tools"]
     assert conversation == before

@@ -16,7 +16,6 @@ from inspector.analysis.logs.records import Bill, Record, spelled
 from inspector.core.conversation import Conversation, Json
 from inspector.core.display import printable, visible
 from inspector.core.errors import InputError, ModelUnavailableError, RunawayTemplateError
-from inspector.counting import encode
 from inspector.inspection.result import explain
 from inspector.models.catalog import Entry, known, why_uncountable
 from inspector.models.loading import load
@@ -160,7 +159,7 @@ class _Measurer:
         content = Paste(body, None).read(model.entry.rules if model else "maker")
         run, count, inspection = Run(pieces_of(content)), None, None
         if model:
-            inspection = explain(encode(content, model))
+            inspection = explain(content, model)
             run, count = counted(inspection, run.pieces)
             if not inspection.exact:
                 self.result.approximate.add(model.entry.id)

@@ -17,7 +17,6 @@ from inspector.analysis.logs.pieces import KINDS, TOKEN, UNPUBLISHED, Count, Pie
 from inspector.core.conversation import Conversation, Json
 from inspector.core.errors import InputError
 from inspector.core.prompt import Prompt
-from inspector.counting import encode
 from inspector.inspection.result import Inspection, explain
 from inspector.inspection.segments import OVERHEAD
 from inspector.models.model import Model
@@ -85,7 +84,7 @@ def early_endings(conversation: Conversation, model: Model) -> Iterator[str]:
     for role in {"user", "tool"}.intersection(roles):
         start = replace(conversation, messages=conversation.messages[: roles.index(role) + 1])
         with suppress(InputError):
-            yield ending_of(explain(encode(start, model)))
+            yield ending_of(explain(start, model))
 
 
 class Trace:

@@ -31,4 +31,6 @@ def render_here(source: str, variables: dict[str, Any], traced: bool) -> str:
 
 @lru_cache(maxsize=64)
 def _compiled(source: str, traced: bool) -> Template:
-    return _SANDBOXES[traced].from_string(source)
+    template = _SANDBOXES[traced].from_string(source)
+    template.globals = dict(template.globals)  # Each render copies them, which is slow from a ChainMap.
+    return template

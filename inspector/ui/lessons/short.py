@@ -12,7 +12,6 @@ from inspector.core.conversation import Conversation
 from inspector.core.display import several
 from inspector.core.errors import InputError
 from inspector.core.json_values import check, parse_json
-from inspector.counting import encode
 from inspector.inspection.result import Inspection, explain
 from inspector.models.model import Model
 from inspector.request.paste import read_paste
@@ -27,7 +26,7 @@ MAX_EXAMPLES = 12
 
 def inspected(slot: str, value: Value, model: Model) -> Inspection:
     key = repr(value), weakref.ref(model)
-    return state.remember(f"lesson {slot}", key, lambda: explain(encode(read(value, None, model.entry.rules), model)))
+    return state.remember(f"lesson {slot}", key, lambda: explain(read(value, None, model.entry.rules), model))
 
 
 def edited(key: str, example: str, label: str) -> str:

@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from inspector.core.errors import InspectorError
-from inspector.counting import encode
 from inspector.inspection.result import explain
 from inspector.models.catalog import Entry
 from inspector.models.model import Model
@@ -40,7 +39,7 @@ def main_input() -> tuple[Draft, Entry]:
 def _example_for(model: Model) -> str:
     for text in examples().values():
         with suppress(InspectorError):
-            notes = explain(encode(read_paste(text).read(model.entry.rules), model)).notes
+            notes = explain(read_paste(text).read(model.entry.rules), model).notes
             if all(note.kind == "model" for note in notes):
                 return text
     return "Tokens aren't words: 1234567, unbelievably.\n"

@@ -8,7 +8,6 @@ from inspector.core.conversation import Json
 from inspector.core.errors import InputError
 from inspector.core.json_values import parse_json
 from inspector.core.limits import MAX_RATE
-from inspector.counting import encode
 from inspector.formats.thinking import MODES
 from inspector.inspection.result import Inspection, explain
 from inspector.models.model import Model
@@ -65,7 +64,7 @@ class Reading:
         return self.memory.remember(f"paste {self.key}", (text, self.read_as), lambda: read_paste(text, self.read_as))
 
     def inspect(self, paste: Paste, model: Model) -> Inspection:
-        return explain(encode(paste.read(model.entry.rules), model, self.thinking, self.template_args))
+        return explain(paste.read(model.entry.rules), model, self.thinking, self.template_args)
 
     def inspected(self, slot: str, paste: Paste, model: Model) -> Inspection:
         """Inspect only when something has changed, so that switching a view never tokenizes again."""

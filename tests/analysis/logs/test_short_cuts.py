@@ -101,7 +101,7 @@ def test_on_real_models(model, with_images):
 
 def test_the_short_cuts_are_taken(monkeypatch):
     traced, explain = [], measuring.explain
-    monkeypatch.setattr(measuring, "explain", lambda encoded: traced.append(encoded) or explain(encoded))
+    monkeypatch.setattr(measuring, "explain", lambda *args: traced.append(args) or explain(*args))
     history = [role(f"text {turn}") for turn in range(20) for role in (user, assistant)]
     agent = [{"messages": history[:end], "tools": [WEATHER]} for end in range(1, 40, 2)]
     short = [{"messages": [system("Be brief"), user(f"Question {number}")]} for number in range(20)]
