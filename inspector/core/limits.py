@@ -15,3 +15,6 @@ MAX_LOOKUPS = 1_000_000  # References to deferred tools × tools. A template sea
 # The parsers of pasted code take far more time and memory than JSON's does.
 MAX_CODE_ITEMS = 300_000  # Commas and lines.
 MAX_CODE_TOKENS = 200_000  # Strings, words and signs.
+# Of a log.
+MAX_BAD_RECORDS = 100_000
+MAX_HISTORY = 10_000  # Entries of a transcript that lead to one call. Each call repeats them all.

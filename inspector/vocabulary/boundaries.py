@@ -27,7 +27,7 @@ class Boundaries(NamedTuple):
 def find_boundaries(vocabulary: Vocabulary, text: str, data: bytes, ids: Ids) -> Boundaries:
     normal = normalise_in_place(vocabulary.engine, text, data)
     lengths = vocabulary.lengths(ids)
-    ends = np.cumsum(lengths, dtype=np.int64)
+    ends = lengths.cumsum(dtype=np.int64)
     engine = vocabulary.engine
     spelled = (
         engine.byte_level and not engine.piece_normalizer and (int(ends[-1]) if len(ids) else 0) == len(normal.data)

@@ -10,14 +10,15 @@ from inspector.analysis.logs import cassettes, splitting
 from inspector.analysis.logs.files import LogFile, opened
 from inspector.analysis.logs.formats import TRANSCRIPTS, any_shape, read_record
 from inspector.analysis.logs.formats.exchange import record_of
-from inspector.analysis.logs.formats.transcript import Transcript
-from inspector.analysis.logs.records import Bill, Record, parsed
-from inspector.core.errors import InputError, PlacedError
+from inspector.analysis.logs.formats.transcript import HistoryError, Transcript
+from inspector.analysis.logs.records import Bill, Record, parsed, spelled
+from inspector.core.errors import InputError, PlacedError, TooLargeError
+from inspector.core.limits import MAX_BAD_RECORDS
 from inspector.request.paste import read_paste
 
 BATCH_CHARACTERS = 32 * 2**20
 BATCH_ITEMS = 5000
-_TRANSCRIPT_CALL = BATCH_CHARACTERS // 128  # Its size is unknown, since calls share their messages.
+_LEAST_WEIGHT = BATCH_CHARACTERS // 128  # Of a call that is parsed already.
 _SNIFFED_ITEMS = 20
 
 
@@ -39,12 +40,22 @@ def batches_of(files: list[LogFile]) -> Iterator[Batch]:
         first, items, size = 0, list[Item](), 0
         for item, position in items_of(file):
             items.append(item)
-            size += len(item.content) if isinstance(item.content, str) else _TRANSCRIPT_CALL
+            size += _weight(item.content)
             if size >= BATCH_CHARACTERS or len(items) >= BATCH_ITEMS:
                 yield Batch(number, first, items, before + position)
                 first, items, size = first + len(items), [], 0
         before += file.size
         yield Batch(number, first, items, before)
+
+
+def _weight(content: Any) -> int:
+    """A transcript's calls share their messages in memory, but each may need tokens of its own."""
+    if isinstance(content, str):
+        return len(content)
+    with suppress(RecursionError):
+        if isinstance(content, Record):
+            return max(_LEAST_WEIGHT, len(spelled(content.body)) // 4)
+    return 0 if isinstance(content, InputError) else _LEAST_WEIGHT
 
 
 def items_of(file: LogFile) -> Iterator[tuple[Item, int]]:
@@ -65,7 +76,7 @@ def items_of(file: LogFile) -> Iterator[tuple[Item, int]]:
         if not isinstance(item.content, str) or (kind := _transcript_of(item.content)) or position > BATCH_CHARACTERS:
             break
     whole = chain(head, items)
-    for item in _calls_in(kind(file.name), whole) if kind else whole:
+    for item in _until_failure(_calls_in(kind(file.name), whole)) if kind else whole:
         yield item, position
 
 
@@ -112,6 +123,8 @@ def _calls_in(transcript: Transcript, items: Iterable[Item]) -> Iterator[Item]:
                 record = transcript.add(entry, line)
             if record:
                 yield Item(line, record)
+        except HistoryError:
+            raise
         except InputError as error:
             yield Item(line, InputError(_explained(error)))
     yield from map(Item._make, transcript.remaining())
@@ -123,16 +136,21 @@ def records_of(content: Any) -> list[Record | InputError]:
         return [content]
     try:
         value = parsed(content) if isinstance(content, str) else content
+    except TooLargeError as error:
+        return [error]
     except InputError as error:
         return [_in_wrapping(content) or InputError(_explained(error))]
     found: list[Record | InputError] = []
+    errors = 0
     for inner in splitting.records_in(value):
         try:
             with any_shape():
                 record = read_record(inner)
             found += [record] if record else []
         except InputError as error:
-            found.append(error)
+            found.append(InputError(str(error)))  # Without its traceback, which is far larger.
+            if (errors := errors + 1) > MAX_BAD_RECORDS:
+                break
     return found
 
 

@@ -15,7 +15,7 @@ from inspector.analysis.logs.batches import batches_of
 from inspector.analysis.logs.files import LogFile
 from inspector.analysis.logs.measuring import Call, Measured
 from inspector.analysis.logs.pieces import TOKEN, Piece, Run
-from inspector.analysis.logs.records import Problem
+from inspector.analysis.logs.records import Problem, check_errors
 from inspector.analysis.logs.workers import measured
 from inspector.core.display import visible
 from inspector.models.catalog import Entry
@@ -85,6 +85,7 @@ class Ledger:
         self.calls += result.calls
         self.problems += [Problem(file, line, message) for line, message in result.problems]
         self.approximate |= result.approximate
+        check_errors(len(self.problems))
 
     def _read_run(self, number: int) -> Run:
         self._runs.seek(self._offsets[number])
@@ -92,34 +93,18 @@ class Ledger:
 
     def _joined(self) -> list[Call]:
         """Give each response that stands apart to its request."""
-        requests: defaultdict[str | None, deque[Call]] = defaultdict(deque)
-        for call in self.calls:
-            if call.batch_id and call.has_request and not call.bill:
-                requests[call.batch_id].append(call)
+        requests = _Requests(self.calls, [os.path.dirname(file.name) for file in self.files])
         kept: list[Call] = []
         for call in self.calls:
             if call.has_request:
                 kept.append(call)
-            elif request := self._request_of(call, requests.get(call.batch_id), kept[-1] if kept else None):
+            elif request := requests.take(call) or _answered(call, kept[-1] if kept else None):
                 request.bill, request.cost, request.time = call.bill, call.cost, request.time or call.time
                 request.called, request.remarks = call.called, request.remarks + call.remarks
             elif call.bill or not call.batch_id:
                 call.remarks += (_NO_REQUEST,)
                 kept.append(call)
         return kept
-
-    def _request_of(self, response: Call, waiting: deque[Call] | None, last: Call | None) -> Call | None:
-        """Batches use the same ids again, so one in the same folder comes first."""
-        if waiting and response.bill:
-            request = next((each for each in waiting if self._folder(each) == self._folder(response)), waiting[0])
-            waiting.remove(request)
-            return request
-        if response.answers_last and last and last.has_request and not last.bill:
-            return last if last.file == response.file and response.item - last.item <= 1 else None
-        return None
-
-    def _folder(self, call: Call) -> str:
-        return os.path.dirname(self.files[call.file].name)
 
     def _once(self, calls: list[Call]) -> list[Call]:
         """A resumed or forked transcript repeats calls of another. The first stays, with the fullest usage."""
@@ -133,6 +118,35 @@ class Ledger:
                 first.bill, first.cost = call.bill, call.cost
         self.repeats = len(calls) - len(kept)
         return kept
+
+
+class _Requests:
+    """A batch's, waiting for their results. Batches use the same ids again, so one in the same folder comes first."""
+
+    def __init__(self, calls: list[Call], folders: list[str]) -> None:
+        self.folders = folders
+        self.waiting: defaultdict[tuple[str | None, str | None], deque[Call]] = defaultdict(deque)
+        for call in calls:
+            if call.batch_id and call.has_request and not call.bill:
+                for key in self.keys(call):
+                    self.waiting[key].append(call)
+
+    def keys(self, call: Call) -> list[tuple[str | None, str | None]]:
+        return [(call.batch_id, self.folders[call.file]), (call.batch_id, None)]
+
+    def take(self, response: Call) -> Call | None:
+        for key in self.keys(response) if response.bill else ():
+            while queue := self.waiting.get(key):
+                if not (request := queue.popleft()).bill:  # With one, it was taken from its other queue.
+                    return request
+        return None
+
+
+def _answered(response: Call, last: Call | None) -> Call | None:
+    """The call before a bare response, if that is its request."""
+    if response.answers_last and last and last.has_request and not last.bill:
+        return last if last.file == response.file and response.item - last.item <= 1 else None
+    return None
 
 
 def _by_time(calls: list[Call]) -> list[Call]:

@@ -12,7 +12,7 @@ from inspector.analysis.logs.bodies import turns_key
 from inspector.analysis.logs.moulds import Mould, mould_of, shape_of
 from inspector.analysis.logs.pieces import Count, Run, counted, pieces_of
 from inspector.analysis.logs.prefixes import Longest, Trace, early_endings, ending_of
-from inspector.analysis.logs.records import Bill, Record, spelled
+from inspector.analysis.logs.records import Bill, Record, check_errors, spelled
 from inspector.core.conversation import Conversation, Json
 from inspector.core.display import printable, visible
 from inspector.core.errors import InputError, ModelUnavailableError, RunawayTemplateError
@@ -83,6 +83,7 @@ class _Measurer:
         """From the end, so that a thread's longest call comes first."""
         result = self.result
         for number, (line, content) in reversed([*enumerate(batch.items, batch.first)]):
+            check_errors(len(result.problems))
             for nth, record in reversed([*enumerate(records_of(content))]):
                 if isinstance(record, InputError):
                     result.problems.append((line, visible(str(record))))

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -10,10 +11,12 @@ import msgspec
 from msgspec import Struct
 
 from inspector.core.conversation import Json
-from inspector.core.errors import InputError
-from inspector.core.json_values import parse_json
+from inspector.core.errors import InputError, TooLargeError
+from inspector.core.json_values import check_marks, parse_json
+from inspector.core.limits import MAX_BAD_RECORDS
 from inspector.request.usage import billed_in, written_in
 
+_EVENT = re.compile(r"^[^{\n]*+\{.*", re.MULTILINE)
 _MAX_TOKENS = 10**12  # Sums of such figures still fit in 64 bits.
 _SECONDS_IN_RANGE = 8e9  # The year 2223. A larger number is in a finer unit.
 
@@ -55,8 +58,14 @@ class Problem(Struct):
     message: str
 
 
+def check_errors(number: int) -> None:
+    if number > MAX_BAD_RECORDS:
+        raise TooLargeError(f"Over {MAX_BAD_RECORDS:,} records of this log cannot be read. Keep only those of calls.")
+
+
 def parsed(text: str) -> Any:
     """As `parse_json`, which is slower, and is left to explain what is wrong."""
+    check_marks(text)
     try:
         return msgspec.json.decode(text)
     except UnicodeEncodeError:
@@ -77,7 +86,7 @@ def responses_in(value: Any) -> list[Any]:
     """A response, or the events of a stream."""
     value = unpacked(value)
     if isinstance(value, str):
-        return [unpacked(line.removeprefix("data:")) for line in value.split("\n")]
+        return [unpacked(line.removeprefix("data:")) for line in _EVENT.findall(value)]
     return value if isinstance(value, list) else [value]
 
 

@@ -9,7 +9,7 @@ from typing import IO, Any
 from inspector.analysis.logs.records import parsed
 from inspector.core.errors import InputError, PlacedError
 from inspector.core.json_values import LimitError, parse_prefix
-from inspector.core.limits import MAX_BODY_BYTES, MAX_NESTING
+from inspector.core.limits import MAX_BODY_BYTES, MAX_MESSAGES, MAX_NESTING
 from inspector.request.signs import is_request
 
 MAX_RECORD = 2 * MAX_BODY_BYTES  # Characters: a request and its response.
@@ -83,6 +83,22 @@ def _lines(text: IO[str]) -> Iterator[tuple[int, str]]:
             yield number, line.lstrip("\ufeff")  # Files that were joined keep their marks.
 
 
+class _Gathered(list[str]):
+    """The fields or the turns of the one record that starts on `line`."""
+
+    def __init__(self, line: int) -> None:
+        self.line, self.size = line, 0
+
+    def add(self, source: str) -> None:
+        self.append(source)
+        self.size += len(source)
+        if self.size > MAX_RECORD:
+            raise PlacedError(TOO_LARGE, self.line)
+        if len(self) > MAX_MESSAGES:
+            problem = f"This record has over {MAX_MESSAGES:,} messages or fields, so the file was read no further"
+            raise PlacedError(problem, self.line)
+
+
 class _Document:
     """Walks down to the records, and holds only a few of them at a time."""
 
@@ -106,7 +122,7 @@ class _Document:
 
     def array(self, depth: int) -> Iterator[tuple[int, str]]:
         """An array of messages is one request."""
-        line, turns = self.line, list[str]()
+        line, turns = self.line, _Gathered(self.line)
         self.advance(1)
         while self.peek() != "]":
             if re.match(
@@ -116,7 +132,7 @@ class _Document:
                 continue
             start, (value, source) = self.line, self.value()
             if turns or (depth == 0 and _is_request([value])):
-                turns.append(source)
+                turns.add(source)
             else:
                 yield start, source
         self.advance(1)
@@ -125,7 +141,7 @@ class _Document:
 
     def object(self, depth: int) -> Iterator[tuple[int, str]]:
         """One that holds no records is a record itself."""
-        line, fields, is_holder = self.line, [], False
+        line, fields, is_holder = self.line, _Gathered(self.line), False
         self.advance(1)
         while self.peek() != "}":
             key, source = self.value()
@@ -136,7 +152,7 @@ class _Document:
                 is_holder = True
                 yield from self.walk(depth + 1)
             else:
-                fields.append(f"{source}:{self.value()[1]}")
+                fields.add(f"{source}:{self.value()[1]}")
         self.advance(1)
         if not is_holder:
             yield line, f"{{{','.join(fields)}}}"

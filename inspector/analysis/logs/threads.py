@@ -68,21 +68,23 @@ class _OpenEnds:
         """Likeliest first. A call that holds no reply continues nothing."""
         if not any(piece.kind in _REPLY for piece in turns):
             return
-        for piece in reversed(turns):
-            if piece.digest not in self.by_digest:
+        digests = [piece.digest for piece in turns]
+        earlier, tried = set(digests[:-1]), set[int]()
+        for digest in reversed(digests):
+            if digest not in self.by_digest:
                 continue
-            waiting = [other for other in self.by_digest[piece.digest] if other not in self.continued]
-            scores = [(_likeness(self.turns(other), turns), other) for other in waiting]
+            waiting = [other for other in self.by_digest[digest] if other not in self.continued and other not in tried]
+            tried.update(waiting)
+            scores = [(_likeness(self.turns(other), digests, earlier), other) for other in waiting]
             yield from (other for score, other in sorted(scores, reverse=True) if score >= 0.5)
 
 
-def _likeness(old: list[Piece], new: list[Piece]) -> float:
-    """The share of `old` that `new` has, if `new` goes on from it, or tries it again."""
-    before, after = [piece.digest for piece in old], [piece.digest for piece in new]
-    if not (len(after) > len(before) or before[-1] in after[:-1] or after == before):
+def _likeness(old: list[Piece], new: list[bytes], earlier: set[bytes]) -> float:
+    """The share of `old` that `new` has, if `new` goes on from it, or tries it again. `earlier` is all but its last."""
+    before = [piece.digest for piece in old]
+    if not (len(new) > len(before) or before[-1] in earlier or new == before):
         return 0
-    kept = set(after)
-    return sum(digest in kept for digest in before) / len(before)
+    return sum(digest in earlier or digest == new[-1] for digest in before) / len(before)
 
 
 def _break(ledger: Ledger, previous: Call, call: Call) -> Break | None:

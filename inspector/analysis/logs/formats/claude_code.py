@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from inspector.analysis.logs.formats.transcript import Transcript
-from inspector.analysis.logs.records import Record, amount, bill_in, first, seconds, tools_called_in
+from inspector.analysis.logs.formats.transcript import Transcript, path_to
+from inspector.analysis.logs.records import Record, amount, bill_in, digest, first, seconds, tools_called_in
 from inspector.core.conversation import Json
 
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "permission-mode")
@@ -31,6 +31,7 @@ class _Reply:
     line: int
     turn: _Turn
     record: Record
+    blocks: set[bytes] = field(default_factory=set)  # Their digests.
 
 
 class ClaudeCode(Transcript):
@@ -87,11 +88,12 @@ class ClaudeCode(Transcript):
         if (key := identity or f"line {line}") not in self.replies:
             record = Record(None, time=seconds(entry.get("timestamp")), identity=identity, thread=thread)
             self.replies[key] = _Reply(line, _Turn(parent, "assistant", []), record)
-        turn, record = self.replies[key].turn, self.replies[key].record
+        turn, record, seen = self.replies[key].turn, self.replies[key].record, self.replies[key].blocks
         content = message["content"]
         blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
         assert isinstance(turn.content, list)
-        turn.content += [block for block in blocks if block not in turn.content]
+        turn.content += [block for block in blocks if digest(block) not in seen]
+        seen.update(map(digest, blocks))
         # Every line repeats the usage, and the early ones have only part of the output.
         bill = bill_in(message)
         if bill and bill.input and (record.bill is None or (bill.output or 0) >= (record.bill.output or 0)):
@@ -99,10 +101,10 @@ class ClaudeCode(Transcript):
         return turn
 
     def remaining(self) -> Iterator[tuple[int, Record]]:
-        while self.replies:
-            reply = self.replies.pop(next(iter(self.replies)))
+        for key in [*self.replies]:
+            reply = self.replies.pop(key)  # Or each would keep its whole history in memory.
             if (record := reply.record).bill:
-                messages = _history(reply.turn.parent)
+                messages = [own for turn in path_to(reply.turn.parent, reply.line) for own in turn.messages]
                 record.body = {"model": record.model, "messages": messages} if messages else None
                 record.called, record.remarks = tools_called_in(reply.turn.content), self.remarks
                 yield reply.line, record
@@ -114,11 +116,3 @@ def _after_user(turn: _Turn | None, content: str | list[Json]) -> _Turn:
         turn.results += content
         return turn
     return _Turn(turn, "user", content)
-
-
-def _history(turn: _Turn | None) -> list[Json]:
-    messages: list[Json] = []
-    while turn:
-        messages += reversed(turn.messages)
-        turn = turn.parent
-    return messages[::-1]

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from inspector.analysis.logs.formats.transcript import Transcript
+from inspector.analysis.logs.formats.transcript import HistoryError, Transcript
 from inspector.analysis.logs.records import Bill, Record, digest, first, seconds, tools_called_in
 from inspector.core.conversation import Json
+from inspector.core.limits import MAX_HISTORY
 
 _FIGURES = ("cached_input_tokens", "cache_write_input_tokens", "output_tokens")
 _NEVER_SENT = "internal_chat_message_metadata_passthrough", "metadata"
@@ -32,6 +33,8 @@ class Codex(Transcript):
         )
 
     def add(self, entry: Json, line: int) -> Record | None:
+        if len(self.items) > MAX_HISTORY:
+            raise HistoryError(line)
         kind, payload = entry.get("type"), entry.get("payload") or {}
         if kind == "session_meta":
             self.start(payload)

@@ -1,9 +1,8 @@
 """pi's sessions: a tree of entries, or a plain list of them in version 1."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from inspector.analysis.logs.formats.transcript import Transcript
+from inspector.analysis.logs.formats.transcript import Transcript, path_to
 from inspector.analysis.logs.records import Bill, Record, amount, digest, first, seconds, tools_called_in
 from inspector.core.conversation import Json
 
@@ -33,10 +32,10 @@ class Pi(Transcript):
         parent = self.nodes.get(entry["parentId"]) if "parentId" in entry else self.last
         name = entry.get("id") or len(self.nodes) + 1
         self.last = self.nodes[name] = _Node(parent, name, [])  # An entry that cannot be read keeps the chain whole.
-        self.last = self.nodes[name] = _node(entry, name, parent)
-        return self.call(entry, parent)
+        self.last = self.nodes[name] = _node(entry, name, parent, line)
+        return self.call(entry, parent, line)
 
-    def call(self, entry: Json, parent: _Node | None) -> Record | None:
+    def call(self, entry: Json, parent: _Node | None, line: int) -> Record | None:
         """A summary, or a tool that asks a model, has usage too. Its request is not in the log."""
         message = entry.get("message") or entry
         self.model = first(message, "model", "modelId") or self.model
@@ -46,7 +45,7 @@ class Pi(Transcript):
         if not (tokens := usage["input"] + (cached or 0) + (written or 0)):  # It was stopped before it was sent.
             return None
         is_reply = message.get("role") == "assistant"
-        history = [own for node in _path_to(parent) for own in node.messages] if is_reply else []
+        history = [own for node in path_to(parent, line) for own in node.messages] if is_reply else []
         return Record(
             {"model": self.model, "messages": history} if history else None,
             self.model,
@@ -59,10 +58,10 @@ class Pi(Transcript):
         )
 
 
-def _node(entry: Json, name: str | int, parent: _Node | None) -> _Node:
+def _node(entry: Json, name: str | int, parent: _Node | None, line: int) -> _Node:
     kind = entry.get("type")
     if kind == "compaction":
-        return _compacted(entry, name, parent)
+        return _compacted(entry, name, parent, line)
     if kind == "message":
         return _Node(parent, name, _messages(entry["message"]))
     if kind in ("branch_summary", "custom_message"):
@@ -70,25 +69,17 @@ def _node(entry: Json, name: str | int, parent: _Node | None) -> _Node:
     return _Node(parent, name, [])
 
 
-def _compacted(entry: Json, name: str | int, parent: _Node | None) -> _Node:
+def _compacted(entry: Json, name: str | int, parent: _Node | None, line: int) -> _Node:
     """The summary, then what was kept of the history."""
     node = _Node(None, name, _messages({"role": "user", "summary": entry["summary"]}))
     if "retainedTail" in entry:
         return _Node(node, name, [own for message in entry["retainedTail"] for own in _messages(message)])
-    path = [*_path_to(parent)]
+    path = path_to(parent, line)
     names = [kept.name for kept in path]
     start = first(entry, "firstKeptEntryId", "firstKeptEntryIndex")
     for kept in path[names.index(start) :] if start in names else ():
         node = kept._replace(parent=node)
     return node
-
-
-def _path_to(node: _Node | None) -> Iterator[_Node]:
-    path = []
-    while node:
-        path.append(node)
-        node = node.parent
-    return reversed(path)
 
 
 def _messages(message: Json) -> list[Json]:

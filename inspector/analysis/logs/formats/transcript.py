@@ -2,9 +2,36 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import Protocol, Self, TypeVar
 
 from inspector.analysis.logs.records import Record
 from inspector.core.conversation import Json
+from inspector.core.errors import PlacedError
+from inspector.core.limits import MAX_HISTORY
+
+
+class _Linked(Protocol):
+    @property
+    def parent(self) -> "Self | None": ...
+
+
+Linked = TypeVar("Linked", bound=_Linked)
+
+
+class HistoryError(PlacedError):
+    def __init__(self, line: int) -> None:
+        super().__init__(f"Over {MAX_HISTORY:,} entries lead to this one, so the file was read no further", line)
+
+
+def path_to(entry: Linked | None, line: int) -> list[Linked]:
+    """The entries of a tree, from its root."""
+    path: list[Linked] = []
+    while entry:
+        if len(path) == MAX_HISTORY:
+            raise HistoryError(line)
+        path.append(entry)
+        entry = entry.parent
+    return path[::-1]
 
 
 class Transcript(ABC):
