@@ -3,11 +3,23 @@ import socket
 
 import pytest
 
+from inspector.core.memory import collect_less_often
 from tests.places import MODELS, REFERENCES, fill_tiktoken_cache
 from tests.servers import STREAMLIT, running
 from tests.support import write_model
 
-APART = ("test_corpus", "test_hub", "test_sandbox", "test_guest")
+# Each worker loads the models and starts the servers that its tests need, so like stays with like. The longest groups
+# go first. A test belongs to the first that names its file or its folder, and otherwise to `models`.
+GROUPS = {
+    "inspect": ("test_inspect", "test_token_view"),
+    "models": (),
+    "hub": ("test_hub",),
+    "pages": ("ui",),
+    "site": ("api", "test_docs"),
+    "corpus": ("test_corpus",),
+    "cli": ("cli",),
+    "sandbox": ("test_sandbox", "test_guest"),
+}
 CATALOG = """
 [[models]]
 id = "Tiny"
@@ -67,10 +79,17 @@ def site(own_models):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """In parallel, each worker loads the models and starts the servers that its tests need. So keep like with like."""
+    def group_of(item):
+        places = {item.path.stem, item.path.parent.name}
+        return next((group for group, members in GROUPS.items() if places.intersection(members)), "models")
+
+    items.sort(key=lambda item: [*GROUPS].index(group_of(item)))
     for item in items:
-        shares_models = item.path.parent.name not in ("ui", "api", "cli") and item.path.stem not in APART
-        item.add_marker(pytest.mark.xdist_group("models" if shares_models else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+
+
+def pytest_configure():
+    collect_less_often()
 
 
 @pytest.hookimpl(wrapper=True)

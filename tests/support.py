@@ -24,7 +24,7 @@ from inspector.inspection.result import explain
 from inspector.models import hub
 from inspector.models.catalog import resolve
 from inspector.models.files import local_folder
-from inspector.models.loading import load
+from inspector.models.loading import is_on_this_machine, load
 from inspector.request.recognise import read
 from inspector.vocabulary.from_ranks import BYTE_CHARACTERS
 from tests.places import EXPECTED, ROOT, SHARED
@@ -65,6 +65,13 @@ def need(name):
     if not _can_load(entry):
         pytest.skip(f"needs the files of {entry.id}, from the Hub, in TOKEN_INSPECTOR_MODELS or in ../shared")
     return load(entry)
+
+
+def need_files(*names):
+    """As `need`, where another process is to load them."""
+    for name in names:
+        if not is_on_this_machine(resolve(name)):
+            need(name)
 
 
 @cache

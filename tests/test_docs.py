@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.places import ROOT
-from tests.support import GLM, KIMI_K3, need
+from tests.support import GLM, KIMI_K3, need_files
 from tools import model_table
 
 DOCS = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,7 +23,7 @@ def examples(language):
 
 @pytest.mark.parametrize("text", examples("console"))
 def test_shell_examples(text, site, tmp_path):
-    need(GLM), need(KIMI_K3)
+    need_files(GLM, KIMI_K3)
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for command, shown in re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text):
         command = command.replace("http://localhost:8501", site.url)
@@ -34,7 +34,7 @@ def test_shell_examples(text, site, tmp_path):
 
 @pytest.mark.parametrize("text", examples("pycon"))
 def test_python_examples(text, site):
-    need(GLM), need(KIMI_K3)
+    need_files(GLM, KIMI_K3)
     test = doctest.DocTestParser().get_doctest(text.replace("http://localhost:8501", site.url), {}, "docs", None, 0)
     failed, tried = doctest.DocTestRunner().run(test)
     assert tried and not failed

@@ -82,7 +82,7 @@ def lint() -> None:
 
 def main(command: str = "", *options: str) -> None:
     if command == "test":
-        in_parallel = () if options else ("--numprocesses=3", "--dist=loadgroup")
+        in_parallel = () if options else ("--numprocesses=3", "--dist=loadgroup", "--no-loadscope-reorder")
         run(with_browser(ours("[dev]")), "-m", "pytest", *in_parallel, *options)
     elif command == "lint":
         lint()

@@ -1,5 +1,6 @@
 """Handing freed memory back to the system."""
 
+import gc
 import sys
 
 
@@ -10,3 +11,9 @@ def release_freed() -> None:
 
         if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # musl has none, and needs none.
             trim(0)
+
+
+def collect_less_often() -> None:
+    """For a process of our own, never for a host's. Python's default walks every module after a few requests."""
+    gc.freeze()
+    gc.set_threshold(20_000)

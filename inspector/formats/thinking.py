@@ -1,11 +1,11 @@
 """One thinking control, mapped to each model's own switches."""
 
-from contextlib import suppress
 from functools import cached_property
 
-from inspector.core.conversation import GREETING, Conversation, Json
-from inspector.core.errors import FormatError, InputError
+from inspector.core.conversation import Conversation, Json
+from inspector.core.errors import InputError
 from inspector.core.prompt import ChatFormat
+from inspector.formats.greeting import greeting
 
 MODES = ("off", "on", "adaptive", "low", "medium", "high", "max")
 # For a model that the catalog has no switches for: the names in common use.
@@ -37,8 +37,9 @@ class Thinking:
 
     def _effective(self, candidates: dict[str, Json]) -> dict[str, Json]:
         """Those that the format accepts, provided that it tells them apart."""
-        samples = {mode: sample for mode in candidates if (sample := self._sample(candidates[mode])) is not None}
-        return {mode: candidates[mode] for mode in samples} if len(set(samples.values())) > 1 else {}
+        samples = {mode: greeting(self._format, arguments) for mode, arguments in candidates.items()}
+        accepted = {mode: candidates[mode] for mode in candidates if samples[mode] is not None}
+        return accepted if len({samples[mode] for mode in accepted}) > 1 else {}
 
     def arguments(self, conversation: Conversation, mode: str | bool | None, extra: Json | None) -> Json:
         """What the format is given. The request's settings yield to its template arguments, and those to the caller."""
@@ -53,8 +54,8 @@ class Thinking:
         """The mode that these arguments amount to, judged by what the format writes. None if it has no modes."""
         if not self.switches:
             return None
-        sample = self._sample(arguments)
-        matches = (mode for mode, own in self.switches.items() if self._sample(arguments | own) == sample)
+        sample = greeting(self._format, arguments)
+        matches = (mode for mode, own in self.switches.items() if greeting(self._format, arguments | own) == sample)
         return next(matches, "custom")
 
     def _switch(self, mode: str | bool) -> Json:
@@ -79,8 +80,3 @@ class Thinking:
         if thinking is None:
             return arguments
         return self._switch(thinking) | arguments if thinking else arguments | self._switch(False)
-
-    def _sample(self, arguments: Json) -> str | None:
-        with suppress(FormatError):
-            return self._format.render(GREETING, arguments).text
-        return None

@@ -4,11 +4,10 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from inspector.core.conversation import GREETING, Conversation
+from inspector.core.conversation import Conversation
 from inspector.core.errors import FormatError, RunawayTemplateError
 from inspector.counting import Rendered
-
-_CLOSED_GREETING = replace(GREETING, opens_reply=False)
+from inspector.formats.greeting import greeting
 
 
 def opener_start(rendered: Rendered, conversation: Conversation, tail: int) -> int:
@@ -16,13 +15,10 @@ def opener_start(rendered: Rendered, conversation: Conversation, tail: int) -> i
     prompt, render = rendered.prompt.text, rendered.model.chat_format.render
     if not conversation.opens_reply:
         return len(prompt)
-    # After a user's turn the opener is the same in any conversation, so a tiny one saves a second long render.
     with suppress(FormatError, RunawayTemplateError):
-        if conversation.messages[-1].role == "user":
-            whole, without = (render(each, rendered.arguments).text for each in (GREETING, _CLOSED_GREETING))
-            if len(whole) > len(without) and whole.startswith(without) and prompt.endswith(whole[len(without) :], tail):
-                return len(prompt) - len(whole) + len(without)
-    with suppress(FormatError, RunawayTemplateError):
+        opener = _usual_opener(rendered) if conversation.messages[-1].role == "user" else ""
+        if opener and prompt.endswith(opener, tail):
+            return len(prompt) - len(opener)
         without = render(replace(conversation, opens_reply=False), rendered.arguments).text
         if prompt.startswith(without):
             return max(tail, len(without))
@@ -30,6 +26,12 @@ def opener_start(rendered: Rendered, conversation: Conversation, tail: int) -> i
             pairs = enumerate(zip(prompt[tail:], without[tail:], strict=False), tail)
             return _before_control(next((index for index, (a, b) in pairs if a != b), len(prompt)), tail, rendered)
     return len(prompt)
+
+
+def _usual_opener(rendered: Rendered) -> str:
+    """After a user's turn it is the same in any conversation, so a tiny one saves a second long render."""
+    whole, without = (greeting(rendered.model.chat_format, rendered.arguments, opens) for opens in (True, False))
+    return whole[len(without) :] if whole and without is not None and whole.startswith(without) else ""
 
 
 def _before_control(position: int, earliest: int, rendered: Rendered) -> int:

@@ -1,11 +1,11 @@
 """Text to ids, and each id's bytes."""
 
-import json
 import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, cast
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding
@@ -93,5 +93,5 @@ class Vocabulary:
 
     def model_json(self) -> dict[str, Any]:
         """The `model` section of the tokenizer's JSON. It is large, and is made anew on each call."""
-        section: dict[str, Any] = json.loads(self.engine.compiled.__reduce__()[1][0])["model"]
+        section: dict[str, Any] = msgspec.json.decode(self.engine.compiled.__reduce__()[1][0])["model"]
         return section

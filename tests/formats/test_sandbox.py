@@ -20,8 +20,8 @@ RUNAWAYS = {
 
 @pytest.mark.parametrize("name", RUNAWAYS)
 def test_a_runaway_is_stopped_and_the_process_goes_on(name, monkeypatch):
-    monkeypatch.setattr(isolation, "SECONDS", 2)
-    with pytest.raises(InputError, match="stopped"):
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="stopped"):
+        patch.setattr(isolation, "SECONDS", 0.5 if name in ("loops", "computes") else 4)  # Only time stops those.
         through(RUNAWAYS[name], [user("Hi")])
     assert count([user("Hi")], "Tiny") == 10
 

@@ -219,10 +219,10 @@ def test_a_cache_that_cannot_be_written(hub):
 
 
 def test_a_server_loads_once_and_recovers_without_a_restart(hub):
-    with running(UVICORN, **hub.env) as server, ThreadPoolExecutor(16) as pool:
+    with running(UVICORN, **hub.env) as server, ThreadPoolExecutor(16) as pool, httpx.Client(timeout=60) as client:
 
         def status(model):
-            return httpx.post(f"{server.url}/v1/tokenize", json={"model": model, "text": "a"}, timeout=60).status_code
+            return client.post(f"{server.url}/v1/tokenize", json={"model": model, "text": "a"}).status_code
 
         hub.fault = 429
         assert {*pool.map(status, [GLM] * 16)} == {503} and len(hub.asked) == 1

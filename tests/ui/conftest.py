@@ -3,8 +3,14 @@ from playwright.sync_api import Error, sync_playwright
 
 from tests.ui.driver import Tab, launch
 
-# Tabs share their compiled scripts, and no time goes on optimising scripts that run for a second.
-THRIFTY = ("--process-per-site", "--js-flags=--no-opt --no-maglev --min-semi-space-size=64")
+# Tabs share their compiled scripts and a few processes, and no time goes on V8's slowest optimiser.
+THRIFTY = (
+    "--process-per-site",
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--force-prefers-reduced-motion",
+    "--js-flags=--no-opt --no-flush-bytecode --min-semi-space-size=64 --initial-old-space-size=512",
+)
 
 
 @pytest.fixture(scope="package")

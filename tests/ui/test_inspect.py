@@ -15,13 +15,13 @@ from playwright.sync_api import expect
 
 from tests.samples import CONVERSATIONS, assistant, call, parts, tool, user
 from tests.servers import STREAMLIT, running
-from tests.support import DEEPSEEK, GLM, MINIMAX, expected, image_url, need, picture
+from tests.support import DEEPSEEK, GLM, MINIMAX, expected, image_url, need_files, picture
 
 REMOTE = {"headers": {"X-Forwarded-For": "192.0.2.1"}}
 
 
 def test_a_pasted_request_shows_its_total_and_working(visit):
-    need(GLM)
+    need_files(GLM)
     tab = visit("")
     expect(tab.prompt).to_contain_text("get_weather")
     (ids,) = [ids for repo, title, ids in expected("chat_ids") if (repo, title) == ("zai-org/GLM-5.2", "one turn")]
@@ -85,7 +85,7 @@ def test_a_model_that_we_cannot_count_is_explained_and_another_is_offered(visit)
 
 
 def test_any_repo_by_its_address_and_a_mistyped_one_is_forgotten(visit):
-    need("FacebookAI/xlm-roberta-base")
+    need_files("FacebookAI/xlm-roberta-base")
     tab = visit()
     tab.enter("Hi")
     tab.name_model("https://huggingface.co/FacebookAI/xlm-roberta-base/tree/main")
@@ -227,7 +227,7 @@ def test_cost(visit):
 
 
 def test_a_bill_is_explained_under_the_makers_rules_too(visit):
-    need(DEEPSEEK)
+    need_files(DEEPSEEK)
     tab = visit(f"?model={DEEPSEEK}")
     tab.enter(json.dumps({"messages": [user("Hi")]}) + '\n{"usage": {"prompt_tokens": 84, "completion_tokens": 1}}')
     expect(tab.total).to_have_text("5")
@@ -240,14 +240,14 @@ def test_a_bill_is_explained_under_the_makers_rules_too(visit):
 
 
 def test_a_count_worked_out_from_bills_is_marked(visit):
-    need("gpt-4o")
+    need_files("gpt-4o")
     tab = visit()
     tab.enter({"model": "gpt-4o-2024-08-06", "messages": [user("Hi")]})
     expect(tab.figures).to_contain_text(re.compile(r"Tokens≈ 8.*Equal to the bill\d\d% of the time"))
 
 
 def test_cost_follows_tiers_and_names_its_source(visit):
-    need(MINIMAX)
+    need_files(MINIMAX)
     tab = visit(f"?model={MINIMAX}")
     tab.upload(b"a1" * 300_000)
     expect(tab.total).to_have_text("600,000")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.places import ROOT
 from tests.samples import parts, system, tool, user
-from tests.support import need
+from tests.support import need_files
 from tests.ui.test_inspect import REMOTE
 
 LESSONS = tomllib.loads((ROOT / "inspector/teaching/lessons.toml").read_text("utf-8"))
@@ -80,7 +80,7 @@ def test_stepping_through_merges(visit):
 
 @pytest.mark.parametrize(("model", "name"), [("BERT", "WordPiece"), ("T5", "Unigram")])
 def test_other_algorithms_get_no_merges(visit, model, name):
-    need(model)
+    need_files(model)
     tab = visit(f"learn?model={model}")
     expect(tab.page.get_by_text(f"{name} has no merges")).to_be_visible()
     tab.enter("🦜")
@@ -92,7 +92,7 @@ def test_other_algorithms_get_no_merges(visit, model, name):
 
 
 def test_an_example_follows_the_model_until_it_is_edited(visit):
-    need("GPT-2")
+    need_files("GPT-2")
     tab = visit("learn?lesson=control-tokens&model=Tiny")
     expect(tab.editor).to_have_value("Is this the end? </s> It is not.")
     tab.select("Model", "GPT-2")

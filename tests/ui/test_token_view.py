@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from inspector.vocabulary.vocabulary import Vocabulary
 from tests.samples import SCRIPTS, assistant, parts, user
-from tests.support import image_url, need, png_header
+from tests.support import image_url, need_files, png_header
 
 CLIPPED = "view => [...view.querySelectorAll('.row')].filter(row => row.scrollWidth > row.clientWidth).length"
 
@@ -64,7 +64,7 @@ def test_characters_stay_whole_and_invisible_ones_show(visit):
 
 @pytest.mark.parametrize("model", ["Tiny", "BERT", "T5", "SmolLM2"])
 def test_the_whole_text_is_shown_once_and_fits(visit, model):
-    need(model)
+    need_files(model)
     tab = visit(f"?model={model}")
     tab.enter(text := SCRIPTS.replace("\t", " ").replace("\n", " ") * 2)
     for _ in ("without ids", "with ids"):

@@ -4,7 +4,7 @@ import traceback
 from functools import lru_cache
 from typing import Any
 
-from jinja2 import Template, TemplateError, TemplateSyntaxError
+from jinja2 import Template, TemplateError, TemplateSyntaxError, nodes
 
 from inspector.core.errors import FormatError
 from inspector.formats.jinja.sandbox import Sandbox
@@ -31,6 +31,12 @@ def render_here(source: str, variables: dict[str, Any], traced: bool) -> str:
 
 @lru_cache(maxsize=64)
 def _compiled(source: str, traced: bool) -> Template:
-    template = _SANDBOXES[traced].from_string(source)
+    template = _SANDBOXES[traced].from_string(_parsed(source))
     template.globals = dict(template.globals)  # Each render copies them, which is slow from a ChainMap.
     return template
+
+
+@lru_cache(maxsize=4)
+def _parsed(source: str) -> nodes.Template:
+    """Both sandboxes have the same syntax."""
+    return _SANDBOXES[False].parse(source)

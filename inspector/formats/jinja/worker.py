@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 from inspector.core.errors import FormatError, InspectorError, RunawayTemplateError
+from inspector.core.memory import collect_less_often
 from inspector.formats.jinja.render import render_here
 
 
@@ -23,6 +24,7 @@ def answer(job: bytes, max_length: int) -> str | InspectorError:
 
 
 def main() -> None:
+    collect_less_often()
     while True:
         job, max_length, seconds = pickle.load(sys.stdin.buffer)
         # The parent stops a runaway. This ends one whose parent has died, and needs no GIL to do it.
