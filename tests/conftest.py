@@ -63,7 +63,6 @@ def own_models(tmp_path_factory):
         patch.setenv("TOKEN_INSPECTOR_MODEL_MB", "4000")  # The tests share their models, so none is evicted.
         for name in ("API_KEYS", "PRELOAD", "TRUST_VISITORS"):
             patch.delenv(f"TOKEN_INSPECTOR_{name}", raising=False)
-        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Or each command would compile the package anew.
         patch.setenv("TOKEN_INSPECTOR_CATALOG", str(folder / "catalog.toml"))
         patch.setenv("TOKEN_INSPECTOR_CACHE", str(REFERENCES / "cache"))  # Converting a vocabulary takes seconds.
         patch.setenv("TOKEN_INSPECTOR_MODELS", str(MODELS.absolute()))

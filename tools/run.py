@@ -22,6 +22,8 @@ UV = shutil.which("uv")
 LOCK = "constraints.txt"
 # The headless shell starts faster than the whole browser.
 CHROMIUMS = (os.environ.get("CHROMIUM", "chromium-headless-shell"), "chromium", "chromium-browser", "google-chrome")
+# The tests start many processes. In each, NumPy's idle threads would spin, and glibc would ask for memory in crumbs.
+THRIFT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TOP_PAD_": str(64 * 2**20), "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20)}
 # `transformers` needs an older `tokenizers` than ours, so the peers have environments of their own.
 PEERS = {
     "transformers": ["transformers==5.27.1", "pip", "jinja2", "tiktoken", "renderers", "httpx", "streamlit"],
@@ -83,6 +85,8 @@ def lint() -> None:
 def main(command: str = "", *options: str) -> None:
     if command == "test":
         in_parallel = () if options else ("--numprocesses=3", "--dist=loadgroup", "--no-loadscope-reorder")
+        os.environ.update(THRIFT)
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each would compile the package anew.
         run(with_browser(ours("[dev]")), "-m", "pytest", *in_parallel, *options)
     elif command == "lint":
         lint()

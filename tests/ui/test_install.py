@@ -23,7 +23,7 @@ def test_the_installed_command_serves_the_same_app(visit, origin, tmp_path):
     elif not (ROOT / ".git").exists():
         pytest.skip("needs a git checkout")
     target = tmp_path / "site"
-    pip("install", "--target", target, next(tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}"))
+    pip("install", "--no-compile", "--target", target, next(tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}"))
     command = [next(target.glob("*/token-inspector*")), *["serve"] * (origin == "wheel"), "--port"]
     with running(command, cwd=tmp_path, PYTHONPATH=str(target), STREAMLIT_SERVER_HEADLESS="true") as server:
         sockets = psutil.Process(server.pid).net_connections()

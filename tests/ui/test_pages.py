@@ -115,7 +115,7 @@ def test_a_chat_is_one_string(visit):
     assert "".join(tab.prompt.locator(".lit").all_text_contents()) == "Only·that?"
     tab.enter("[{{ messages[0].content }}]", template)
     expect(tab.prompt).to_have_text("[Be·brief.]")
-    tab.enter("{{ 9 ** (9 ** 9) }}", template)
+    tab.enter("{{ 'x' * 5_000_000 }}", template)
     expect(tab.error).to_contain_text("stopped")
     tab.open("Reset the template", "button")
     expect(tab.prompt).to_contain_text("<s>system:")

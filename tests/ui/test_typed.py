@@ -21,3 +21,15 @@ def test_anything_doubtful_is_refused(text):
 def test_an_edit_cannot_keep_more_than_there_is():
     with pytest.raises(ValueError, match="overlap"):
         Draft("input", "abc").edit(b"", 3, 3)
+
+
+def test_an_edit_that_was_on_its_way_does_not_lose_the_next_example():
+    draft = Draft("input")
+    draft.offer("first")
+    first = draft.offered["id"]
+    draft.offer("second")
+    draft.edit(b"first", 0, 0)
+    draft.taken(first)
+    assert draft.offered["text"] == "second"
+    draft.taken(draft.offered["id"])
+    assert draft.offered is None

@@ -27,6 +27,11 @@ class Draft:
         """Have the editor take `text`, as one more step that can be undone."""
         self.offered = {"id": secrets.token_hex(8), "text": text}
 
+    def taken(self, offer: str) -> None:
+        """An edit may be on its way while the next offer is made, so it names the last one that it has."""
+        if self.offered and self.offered["id"] == offer:
+            self.offered = None
+
     def edit(self, middle: bytes, head: int, tail: int) -> None:
         """Replace all but the first `head` and the last `tail` bytes."""
         old = self.text.encode(errors="replace")
@@ -34,7 +39,7 @@ class Draft:
             raise ValueError("the ends that are kept overlap")
         # A text over the limit is cut just past it, which is enough for it to be refused when it is read.
         new = (old[:head] + middle + old[len(old) - tail :])[: MAX_BODY_BYTES + 1]
-        self.own, self.offered = new.decode(errors="replace"), None
+        self.own = new.decode(errors="replace")
 
     def upload(self, data: bytes, media_type: str) -> None:
         check_size(len(data))

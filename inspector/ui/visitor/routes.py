@@ -65,6 +65,7 @@ def _draft(visitor: Visitor, headers: Headers) -> Draft:
 def _preview(draft: Draft, headers: Headers) -> bytes:
     """Nothing if the page has no preview, or if the rerun has an error to show."""
     draft.revision = int(headers["x-revision"])
+    draft.taken(headers.get("x-offer", ""))
     with suppress(InspectorError):
         if preview := draft.preview:
             return preview(draft.text, draft.revision)

@@ -23,6 +23,7 @@ export class Draft extends History {
   queue = Promise.resolve()
   copy = { token: "", bytes: "" } // What the server is known to hold.
   isKept = true
+  offer = "" // The id of the last text that it took from the server, such as an example.
 
   constructor(key) {
     const stored = store.load(`text/${key}`)
@@ -123,7 +124,8 @@ export class Draft extends History {
 
   async post(route, body, revision, fields = {}) {
     try {
-      const reply = await post(route, body, { ...fields, "X-Draft": this.key, "X-Revision": revision })
+      const own = { "X-Draft": this.key, "X-Revision": revision, "X-Offer": this.offer }
+      const reply = await post(route, body, { ...fields, ...own })
       if (reply.status === 404) server.rerun() // The server has forgotten this tab, and a rerun greets it again.
       if (!reply.ok) return reply
       const packed = new Uint8Array(await reply.arrayBuffer())

@@ -75,8 +75,8 @@ class Editor {
     const followsExample = !this.draft.isOwn && options.example !== null && options.example !== this.draft.text
     if (followsExample) this.draft.text = options.example
     if (isFirst || followsExample) this.drawText()
-    if (options.offer && options.offer.id !== this.offerId) {
-      this.offerId = options.offer.id
+    if (options.offer && options.offer.id !== this.draft.offer) {
+      this.draft.offer = options.offer.id
       this.splice(0, this.draft.text.length, options.offer.text)
       this.drawText()
     }
