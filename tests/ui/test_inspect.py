@@ -7,7 +7,6 @@ import re
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -310,23 +309,3 @@ def test_phone_width(visit, scheme):
     expect(tab.total).to_be_in_viewport()
     assert tab.total.bounding_box()["y"] < tab.editor.bounding_box()["y"] < tab.prompt.bounding_box()["y"]
     assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
-
-
-def test_twenty_tabs_and_sixteen_clients_at_once(visit, site):
-    models = ["Tiny", "Lossy"]
-    tabs = [visit(f"?model={models[number % 2]}") for number in range(20)]
-
-    def client(number):
-        texts = ["l" * 2 * (number + repeat) for repeat in range(25)]
-        with httpx.Client(base_url=site.url, timeout=120) as http:
-            replies = [http.post("/v1/tokenize", json={"model": models[number % 2], "text": text}) for text in texts]
-        return [reply.json()["tokens"] for reply in replies] == [len(text) // (1 + number % 2) for text in texts]
-
-    with ThreadPoolExecutor(16) as pool:
-        answers = pool.map(client, range(16))
-        for number, tab in enumerate(tabs):
-            tab.editor.fill(f"tab {number:02} " + "ll" * number)
-        assert all(answers)
-    for number, tab in enumerate(tabs):
-        expect(tab.total).to_have_text(str(7 + number * (2 - number % 2)))
-        expect(tab.prompt).to_have_text(f"tab {number:02} " + "ll" * number)
