@@ -1,8 +1,10 @@
 """How a word becomes tokens, step by step, from the model's real merges."""
 
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from inspector.vocabulary.from_ranks import BYTE_CHARACTERS
 from inspector.vocabulary.vocabulary import Vocabulary
@@ -14,23 +16,31 @@ class Step(NamedTuple):
     rank: int | None = None  # None at the start, and for a word that is looked up whole.
 
 
-class _Rules(NamedTuple):
-    merges: dict[tuple[int, int], tuple[int, int]]  # A pair's rank, and the token that it makes.
-    whole_words_first: bool
+class _Bpe(Struct):
+    merges: list[tuple[str, str]]
+    ignore_merges: bool = False  # A whole word is looked up first.
+
+
+class _Unigram(Struct):
+    vocab: list[tuple[str, float]]
 
 
 def merge_steps(vocabulary: Vocabulary, word: str) -> list[Step]:
     """Byte-pair encoding: merge the pair with the lowest rank, the leftmost first, until none is left."""
-    engine, rules = vocabulary.engine, _rules(vocabulary)
+    engine, (ranks, whole_words_first) = vocabulary.engine, _ranks(vocabulary)
     if added := [id for id, token in vocabulary.added.items() if token == word]:
         return [Step(added)]
     written = word.encode().decode("latin-1").translate(BYTE_CHARACTERS) if engine.byte_level else word
     steps = [Step(ids := _symbols(vocabulary, written))]
-    while options := [(*rules.merges[pair], place) for place, pair in enumerate(pairwise(ids)) if pair in rules.merges]:
-        rank, token, place = min(options)
-        ids = [*ids[:place], token, *ids[place + 2 :]]
+    tokens = [engine.compiled.id_to_token(id) or "" for id in ids]
+    while options := [(ranks[pair], place) for place, pair in enumerate(pairwise(tokens)) if pair in ranks]:
+        rank, place = min(options)
+        tokens[place : place + 2] = [tokens[place] + tokens[place + 1].removeprefix(engine.continuation)]
+        merged = engine.compiled.token_to_id(tokens[place])
+        assert merged is not None  # Or the vocabulary would not have compiled.
+        ids = [*ids[:place], merged, *ids[place + 2 :]]
         steps.append(Step(ids, place, rank))
-    whole = engine.compiled.token_to_id(written) if rules.whole_words_first else None
+    whole = engine.compiled.token_to_id(written) if whole_words_first else None
     return steps if whole is None or ids == [whole] else [*steps, Step([whole], 0)]
 
 
@@ -51,17 +61,12 @@ def _symbols(vocabulary: Vocabulary, written: str) -> list[int]:
 
 
 @lru_cache(maxsize=1)
-def _rules(vocabulary: Vocabulary) -> _Rules:
-    model, continuation = vocabulary.model_json(), vocabulary.engine.continuation
-    ids = model["vocab"]
-    merges = {
-        (ids[left], ids[right]): (rank, ids[left + right.removeprefix(continuation)])
-        for rank, (left, right) in enumerate(model["merges"])
-    }
-    return _Rules(merges, model.get("ignore_merges", False))
+def _ranks(vocabulary: Vocabulary) -> tuple[dict[tuple[str, str], int], bool]:
+    model = vocabulary.model_as(_Bpe)
+    return dict(zip(model.merges, count(), strict=False)), model.ignore_merges
 
 
 @lru_cache(maxsize=1)
 def unigram_scores(vocabulary: Vocabulary) -> list[float]:
     """Each token's log probability, by id."""
-    return [score for _, score in vocabulary.model_json()["vocab"]]
+    return [score for _, score in vocabulary.model_as(_Unigram).vocab]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -15,6 +15,7 @@ from inspector.vocabulary.engine import Engine
 from inspector.vocabulary.from_ranks import BYTE_CHARACTERS
 
 Ids = NDArray[np.int64]
+T = TypeVar("T")
 
 _CHARACTER_BYTES = {character: byte for byte, character in BYTE_CHARACTERS.items()}
 _FALLBACK_BYTE = re.compile("<0x([0-9A-F]{2})>")
@@ -91,7 +92,7 @@ class Vocabulary:
         find = self.engine.compiled.token_to_id
         return bytes(byte for byte in range(256) if self.engine.byte_level and find(chr(BYTE_CHARACTERS[byte])) is None)
 
-    def model_json(self) -> dict[str, Any]:
-        """The `model` section of the tokenizer's JSON. It is large, and is made anew on each call."""
-        section: dict[str, Any] = msgspec.json.decode(self.engine.compiled.__reduce__()[1][0])["model"]
-        return section
+    def model_as(self, shape: type[T]) -> T:
+        """The fields that `shape` has of the `model` section of the tokenizer's JSON, which is made anew each time."""
+        sections = msgspec.json.decode(self.engine.compiled.__reduce__()[1][0], type=dict[str, msgspec.Raw])
+        return msgspec.json.decode(sections["model"], type=shape)
