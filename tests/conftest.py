@@ -11,11 +11,11 @@ from tests.support import write_model
 # Each worker loads the models and starts the servers that its tests need, so like stays with like. The longest groups
 # go first. A test belongs to the first that names its file or its folder, and otherwise to `models`.
 GROUPS = {
-    "inspect": ("test_inspect", "test_crowd", "test_token_view", "test_trim"),
-    "models": (),
-    "hub": ("test_hub",),
+    "inspect": ("test_inspect", "test_crowd", "test_token_view"),
     "pages": ("ui",),
+    "models": (),
     "site": ("api", "test_docs"),
+    "hub": ("test_hub",),
     "corpus": ("test_corpus",),
     "cli": ("cli",),
     "sandbox": ("test_sandbox", "test_guest"),

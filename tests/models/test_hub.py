@@ -11,6 +11,7 @@ import httpx
 import pytest
 from huggingface_hub import constants
 
+from inspector.cli import main
 from inspector.core.errors import ModelUnavailableError
 from inspector.models.catalog import known, resolve
 from inspector.models.hub import snapshot
@@ -62,7 +63,7 @@ def hub(tmp_path):
         server.commits = {PINNED: write_model(tmp_path / "pinned"), MAIN: write_model(tmp_path / "main", "main")}
         for folder in server.commits.values():
             (folder / "model.safetensors").write_text("weights")
-        server.agents, server.main, server.pause = set(), MAIN, 0.15
+        server.agents, server.main, server.pause = set(), MAIN, 0
         server.cache = tmp_path / "cache"
         server.env = {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
@@ -80,7 +81,8 @@ def hub(tmp_path):
 @pytest.fixture
 def near_hub(hub, monkeypatch):
     """The stand-in, for the client in this process."""
-    hub.pause = 0
+    monkeypatch.setenv("TOKEN_INSPECTOR_MODELS", "")
+    monkeypatch.setattr("inspector.models.hub.ANSWER_SECONDS", 2)
     (hub.commits[MAIN] / "config.json").write_text("{}")  # Without one, the Hub is asked on every load.
     address = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, hub.env["HF_ENDPOINT"])
     monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address)
@@ -95,8 +97,16 @@ def template_after_loading():
     return Loading(resolve("someone/something")).wait().format.templates["default"]
 
 
-def count(hub, model=GLM):
-    return cli("count", "-", "--model", model, input=HI, **hub.env)
+@pytest.fixture
+def count(near_hub, monkeypatch, capsys, tmp_path):
+    """The command, with no model in memory yet."""
+    (file := tmp_path / "request.json").write_bytes(HI)
+
+    def count(model=GLM):
+        monkeypatch.setattr("inspector.models.loading._loadings", {})
+        return main(["count", str(file), "--model", model]), *capsys.readouterr()
+
+    return count
 
 
 def test_smollm2_from_the_real_hub_then_offline(tmp_path):
@@ -111,19 +121,20 @@ def test_smollm2_from_the_real_hub_then_offline(tmp_path):
     assert cli("count", "-", "--model", repo, input=body, HF_HUB_OFFLINE="1", **env)[1] == f"{len(ids)}\n"
 
 
-def test_the_pinned_revision_is_fetched_once_with_progress(hub):
-    status, out, err = count(hub)
+def test_the_pinned_revision_is_fetched_once_with_progress(hub, count):
+    hub.pause = 0.15
+    status, out, err = count()
     assert (status, out) == (0, "10\n") and "downloading" in err
     assert {revision for _, revision, _ in hub.asked} == {PINNED}
     assert "model.safetensors" not in {name for _, _, name in hub.asked}
     hub.asked.clear()
-    assert count(hub) == (0, "10\n", "") and not hub.asked
+    assert count() == (0, "10\n", "") and not hub.asked
 
 
-def test_a_missing_revision_gives_main_and_says_so(hub):
+def test_a_missing_revision_gives_main_and_says_so(hub, count):
     del hub.commits[PINNED]
     for hub.fault in (None, 500):
-        _, out, err = count(hub)
+        _, out, err = count()
         assert out == "4\n" and "main branch" in err
 
 
@@ -138,8 +149,8 @@ def test_the_client_reports_nothing_and_the_hosts_settings_stay(hub):
     assert {revision for _, revision, _ in hub.asked} == {PINNED}
 
 
-def test_any_repo_can_be_named(hub):
-    assert count(hub, "someone/something")[1] == "4\n"
+def test_any_repo_can_be_named(count):
+    assert count("someone/something")[1] == "4\n"
 
 
 @pytest.mark.parametrize(
@@ -152,21 +163,21 @@ def test_any_repo_can_be_named(hub):
         ("cut", "in full"),
     ],
 )
-def test_a_faulty_hub_gives_the_reason_and_the_fix(hub, fault, message):
+def test_a_faulty_hub_gives_the_reason_and_the_fix(hub, count, fault, message):
     hub.fault = fault
-    status, out, err = count(hub)
+    status, out, err = count()
     assert (status, out) == (2, "") and message in err and "TOKEN_INSPECTOR_MODELS" in err and "Traceback" not in err
     hub.fault = None
-    assert count(hub)[1] == "10\n"
+    assert count()[1] == "10\n"
 
 
-def test_a_damaged_cached_file_is_fetched_again(hub):
-    count(hub)
+def test_a_damaged_cached_file_is_fetched_again(hub, count):
+    count()
     next(hub.cache.rglob("tokenizer.json")).write_text('{"cut')
     hub.fault = 500
-    assert "damaged" in count(hub)[2]
+    assert "damaged" in count()[2]
     hub.fault = None
-    assert count(hub)[1] == "10\n"
+    assert count()[1] == "10\n"
 
 
 @pytest.mark.parametrize("left", ["", "ma"])
@@ -212,13 +223,14 @@ def test_a_pipeline_that_cannot_be_loaded_is_not_called_damaged(near_hub):
     assert near_hub.asked.count(("GET", "main", "tokenizer.json")) == 1
 
 
-def test_a_cache_that_cannot_be_written(hub):
+def test_a_cache_that_cannot_be_written(hub, count):
     hub.cache.write_text("A file stands in the way, which stops even root.")
-    status, _, err = count(hub)
+    status, _, err = count()
     assert status == 2 and "cannot be written" in err and "HF_HOME" in err
 
 
 def test_a_server_loads_once_and_recovers_without_a_restart(hub):
+    hub.pause = 0.15
     with running(UVICORN, **hub.env) as server, ThreadPoolExecutor(16) as pool, httpx.Client(timeout=60) as client:
 
         def status(model):
