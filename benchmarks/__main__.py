@@ -2,9 +2,9 @@
 
 import argparse
 import os
-import re
 
 from benchmarks.bills import bills
+from benchmarks.common import row
 from benchmarks.growth import growth
 from benchmarks.library import requests, text
 from benchmarks.logs import logs
@@ -17,18 +17,27 @@ from tests.places import ROOT
 SECTIONS = {
     run.__name__: run for run in (bills, requests, trimming, text, http, command_line, page, logs, memory, growth)
 }
-DOC = ROOT / "docs" / "performance.md"
+
+
+def write(rows, doc):
+    """Each row takes the place of the one with the same first cell."""
+    lines = doc.read_text("utf-8").splitlines(keepends=True)
+    for cells in rows:
+        [place] = [index for index, line in enumerate(lines) if line.startswith(f"| {cells[0]} |")]
+        lines[place] = row(cells)
+    doc.write_text("".join(lines), "utf-8")
+
 
 parser = argparse.ArgumentParser(prog="tools/run.py bench", description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; default: all")
-parser.add_argument("--write", action="store_true", help="also put the tables in docs/performance.md")
+parser.add_argument("--write", action="store_true", help="also update the figures in the docs")
 options = parser.parse_args()
 if unknown := set(options.sections) - SECTIONS.keys():
     parser.error(f"no such section: {', '.join(unknown)}")
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode, and so have the peers.
 for name in options.sections or SECTIONS:
-    print(table := SECTIONS[name](), flush=True)
+    figures = SECTIONS[name]()
+    print(figures.tables, flush=True)
     if options.write:
-        before, _, after = re.split(f"(?s)<!-- {name} -->\n(.*?)<!-- end -->\n", DOC.read_text("utf-8"), maxsplit=1)
-        DOC.write_text(f"{before}<!-- {name} -->\n{table}<!-- end -->\n{after}", "utf-8")
+        write(figures.kept, ROOT / "docs" / ("bills.md" if name == "bills" else "performance.md"))

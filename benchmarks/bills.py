@@ -6,14 +6,14 @@ import subprocess
 import tempfile
 from unittest.mock import patch
 
-from benchmarks.common import python_of, table
+from benchmarks.common import Figures, python_of, table
 from tests.bills import BILLS, is_held_out, rates, recorded, total_of
 from tests.places import ROOT, fill_tiktoken_cache
 
 
 def bills():
     if not BILLS.is_dir():
-        return "### Recorded bills\n\nThey are not on this machine.\n"
+        return Figures("The recorded bills are not on this machine.\n", [])
     openai, hosted = recorded("openai"), recorded("hosted")
     chat = [row for row in openai if "messages" in row["body"]]
     sets = {
@@ -32,7 +32,8 @@ def bills():
                 theirs = rates(_litellm(chosen), chosen) if rows is chat else None
                 lines.append([name, part, len(chosen), *_shares(ours), *_shares(theirs)])
     header = ["Bills", "Part", "Requests", "Exact", "Within 2% or 3 tokens", "`litellm`: exact", "`litellm`: within"]
-    return table("Recorded bills", header, lines)
+    held_out = [[name, *cells] for name, part, *cells in lines if part == "held out"]
+    return Figures(table("Recorded bills", header, lines), held_out)
 
 
 def _litellm(rows):

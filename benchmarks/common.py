@@ -3,10 +3,16 @@
 import os
 import secrets
 import sys
+from typing import NamedTuple
 
 from inspector.models.catalog import catalog
 from inspector.models.loading import is_on_this_machine
 from tests.places import REFERENCES
+
+
+class Figures(NamedTuple):
+    tables: str  # All of them, to be printed.
+    kept: list[list[str]]  # The rows that the docs have.
 
 
 def python_of(peer=None):
@@ -40,6 +46,14 @@ def times(ratio):
     return f"{ratio:.{0 if ratio >= 20 else 1}f}×"
 
 
+def spread(values, spelled):
+    return f"{spelled(min(values))} to {spelled(max(values))}"
+
+
+def row(cells):
+    return f"| {' | '.join(map(str, cells))} |\n"
+
+
 def table(title, header, rows):
     lines = [header, ["---"] * len(header), *rows]
-    return f"### {title}\n\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+    return f"### {title}\n\n" + "".join(map(row, lines))

@@ -6,7 +6,7 @@ import sys
 import time
 from functools import partial
 
-from benchmarks.common import duration, in_reach, seed, table, times
+from benchmarks.common import Figures, duration, in_reach, seed, table, times
 from inspector import inspect
 from tests.samples import assistant, call, result, tool, user
 from tests.support import image_url, png_header
@@ -71,7 +71,10 @@ def growth():
             times(ratios[-1]),
         ]
         rows.append([name, *cells])
-    return table("`inspect` at the limits", ["Input", "Slowest model", "Over a tenth of it: median", "Worst"], rows)
+    longest = max(whole for cases in results.values() for _, whole in cases.values())
+    header = ["Input", "Slowest model", "Over a tenth of it: median", "Worst"]
+    kept = ["`inspect`, 32 MiB or 20,000 messages", f"{duration(longest)} at most", ""]
+    return Figures(table("`inspect` at the limits", header, rows), [kept])
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import subprocess
 from contextlib import contextmanager
 from statistics import median
 
-from benchmarks.common import duration, in_reach, python_of, seed, table, times
+from benchmarks.common import Figures, duration, in_reach, python_of, seed, spread, table, times
 from benchmarks.inputs import KINDS
 from inspector.vocabulary import patterns
 from tests.support import folder_of
@@ -59,8 +59,14 @@ def versus(result, peer, ours="ours"):
     return theirs if isinstance(theirs, str) else f"{duration(theirs)} ({times(theirs / result[ours])})"
 
 
+def summary(work, results, peer, ours="ours"):
+    """One row for all the models."""
+    ratios = [result[peer] / result[ours] for result in results if isinstance(result.get(peer), float)]
+    return [work, spread([result[ours] for result in results], duration), f"{spread(ratios, times)} `{peer}`"]
+
+
 def text():
-    rows = []
+    rows, with_bpe, others = [], [], []
     for entry in in_reach():
         if entry.format == "kimi-k2":  # The same vocabulary as K3.
             continue
@@ -68,6 +74,7 @@ def text():
         with contenders(entry, ["ours", *peers]) as processes:
             large = {kind: race(processes, ["text", kind, 4_000_000], 3) for kind in KINDS}
             small = race(processes, ["text", "prose", 4000], 30)
+        (others if entry.id in ("BERT", "T5") else with_bpe).extend(large.values())
         prose = large["prose"]
         cells = [_beside(result, peers[0]) for result in (*large.values(), small)]
         cells += [_ratio(prose, peer) for peer in ("tokenizers", "gigatoken", "fastokens")]
@@ -80,7 +87,11 @@ def text():
         "`gigatoken`",
         "`fastokens`",
     ]
-    return table("Text, from Python, beside `transformers`", header, rows)
+    kept = [
+        summary("`count`, 4 MB of text", with_bpe, "transformers"),
+        summary("The same on BERT and T5", others, "transformers"),
+    ]
+    return Figures(table("Text, from Python, beside `transformers`", header, rows), kept)
 
 
 def _ratio(result, peer):
@@ -93,7 +104,7 @@ def _beside(result, peer):
 
 
 def requests():
-    rows = []
+    rows, agents, shorts = [], [], []
     for entry in in_reach():
         if entry.format == "text":
             continue
@@ -104,6 +115,8 @@ def requests():
             short = race(
                 {name: processes[name] for name in ("ours", "transformers") if name in processes}, ["two_messages"], 200
             )
+        agents.append(agent)
+        shorts.append(short)
         cells = [duration(agent["ours"]), versus(agent, "transformers"), duration(agent["ours_inspecting"])]
         cells += [versus(agent, "renderers", "ours_inspecting"), duration(short["ours"]), versus(short, "transformers")]
         rows.append([entry.title, *cells])
@@ -116,4 +129,9 @@ def requests():
         "`count`, two messages",
         "`apply_chat_template`",
     ]
-    return table("200 messages and 30 tools, from Python", header, rows)
+    kept = [
+        summary("`count`, two messages", shorts, "transformers"),
+        summary("`count`, the agent request", agents, "transformers"),
+        summary("`inspect`, the agent request", agents, "renderers", "ours_inspecting"),
+    ]
+    return Figures(table("200 messages and 30 tools, from Python", header, rows), kept)

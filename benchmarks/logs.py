@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks import inputs
-from benchmarks.common import duration, main_model, python_of, seed, table, times
+from benchmarks.common import Figures, duration, main_model, python_of, seed, table, times
 from inspector import report
 from tests.places import ROOT
 from tests.support import folder_of
@@ -54,8 +54,7 @@ def against_transformers(entry, folder, make):
             assert totals == their_totals
             theirs.append(seconds)
     our_time, their_time = statistics.median(ours[1:]), statistics.median(theirs)
-    size = f"{path.stat().st_size / 1e6:.0f} MB"
-    return size, duration(our_time), f"{duration(their_time)} ({times(their_time / our_time)})"
+    return duration(our_time), f"{times(their_time / our_time)} batched `transformers`"
 
 
 def at_scale(entry, folder, megabytes):
@@ -80,13 +79,12 @@ def at_scale(entry, folder, megabytes):
 
 def logs():
     entry = main_model()
-    works = {"An agent's 100 calls": agent_calls, "5,000 short conversations": short_conversations}
+    works = {"`report`, an agent's 100 calls": agent_calls, "`report`, 5,000 short conversations": short_conversations}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         rows = [[title, *against_transformers(entry, folder, make)] for title, make in works.items()]
         large = [at_scale(entry, folder, megabytes) for megabytes in (100, 1000)]
-    header = ["Log", "Size", "`report`, with its breakdown", "Batched `transformers`, totals only"]
-    scale = table(
-        "`token-inspector log`, on a large log", ["Size", "Time", "Speed", "Cores busy", "Peak memory"], large
-    )
-    return f"{table(f'Logs, on {entry.title}', header, rows)}\n{scale}"
+    tables = table(f"Logs, on {entry.title}", ["Log", "Ours", "Faster by"], rows) + "\n"
+    tables += table("`token-inspector log`", ["Size", "Time", "Speed", "Cores busy", "Peak memory"], large)
+    _, seconds, _, _, peak = large[-1]
+    return Figures(tables, [*rows, ["`log`, 1 GB", f"{seconds}, in {peak}", ""]])

@@ -5,7 +5,7 @@ import json
 import psutil
 
 from benchmarks import inputs
-from benchmarks.common import in_reach, main_model, seed, table
+from benchmarks.common import Figures, in_reach, main_model, seed, table
 from benchmarks.page import chromium
 from benchmarks.services import flood
 from tests.servers import STREAMLIT, running
@@ -52,4 +52,5 @@ def memory():
         tab.page.get_by_role("combobox", name="Side by side").wait_for(timeout=300_000)
         tab.settle()
         rows.append([f"Then with all {len(in_reach())} models in reach on Compare", resident(server)])
-    return table("Memory of the page's server", ["State", "Resident"], rows)
+    kept = [["Server, with 4 MB inspected", rows[0][1], ""], ["Server, with every model compared", rows[-1][1], ""]]
+    return Figures(table("Memory of the page's server", ["State", "Resident"], rows), kept)

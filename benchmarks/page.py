@@ -7,7 +7,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from benchmarks import inputs
-from benchmarks.common import duration, main_model, python_of, seed, table, times
+from benchmarks.common import Figures, duration, main_model, python_of, seed, table, times
 from inspector import count
 from tests.servers import STREAMLIT, running
 from tests.support import folder_of
@@ -92,7 +92,7 @@ def page():
             totals = [(text, count(text, entry)) for text in texts]
             fast = median(upload(new_page, f"{ours.url}/?model={entry.id}", *each) for each in totals)
             slow = median(upload(new_page, theirs.url, *each) for each in totals[:runs])
-            rows.append([f"Upload {label} of prose", duration(fast), f"{duration(slow)} ({times(slow / fast)})"])
+            rows.append([f"Page, uploading {label}", duration(fast), f"{times(slow / fast)} the plain way"])
         tab, empty = Tab(new_page(), f"{ours.url}/?model={entry.id}"), new_page()
         empty.goto(f"{theirs.url}/?empty=1")
         edits = editing(tab, entry)
@@ -100,13 +100,6 @@ def page():
         trip = median(
             until_painted(empty, clicks, empty.get_by_role("button", name="Go").click) for clicks in range(1, 16)
         )
-        rows.append(
-            [
-                "Edit the 200-message request",
-                duration(edit),
-                f"{duration(trip)} for an empty page (ours is {times(edit / trip)} that)",
-            ]
-        )
-    return table(
-        f"The page, {entry.title}, until the tokens are painted", ["Action", "Ours", "The plain way"], rows[1:]
-    )
+        rows.append(["Page, editing the agent request", duration(edit), f"An empty page takes {duration(trip)}"])
+    title = f"The page, {entry.title}, until the tokens are painted"
+    return Figures(table(title, ["Action", "Ours", "Faster by"], rows[1:]), rows[-2:])

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import inputs
-from benchmarks.common import duration, main_model, python_of, seed, table, times
+from benchmarks.common import Figures, duration, main_model, python_of, seed, table, times
 from tests.servers import UVICORN, running
 from tests.support import folder_of
 
@@ -45,8 +45,8 @@ def http():
     entry, rows = main_model(), []
     plain = [python_of("transformers"), "-m", "uvicorn", "benchmarks.peers.plain_route:app", "--port"]
     jobs = {
-        "200 messages and 30 tools": (inputs.agent_request, 128),
-        "Two short messages": (inputs.two_messages, 3000),
+        "the agent request": (inputs.agent_request, 128),
+        "two messages": (inputs.two_messages, 3000),
         "1 MB of prose": (lambda seed: {"text": inputs.text("prose", 1_000_000, seed)}, 48),
     }
     with running(UVICORN) as ours, running(plain, MODEL_FOLDER=str(folder_of(entry))) as theirs:
@@ -55,8 +55,8 @@ def http():
             for batch in ([check], bodies):  # The first is only to warm up.
                 (our_counts, fast), (their_counts, slow) = flood(ours, batch), flood(theirs, batch)
                 assert our_counts == their_counts
-            rows.append([name, f"{fast:,.0f}", f"{slow:,.1f} ({times(fast / slow)})"])
-    return table(f"HTTP, {entry.title}, requests a second with 16 clients", ["Request", "Ours", "Plain route"], rows)
+            rows.append([f"HTTP, {name}", f"{fast:,.0f} a second", f"{times(fast / slow)} a plain route"])
+    return Figures(table(f"HTTP, {entry.title}, with 16 clients", ["Request", "Ours", "Faster by"], rows), rows[:2])
 
 
 def timed(*command):
@@ -69,11 +69,11 @@ def command_line():
     entry, ours = main_model(), [sys.executable, "-m", "inspector"]
     theirs = [python_of("transformers"), "-m", "benchmarks.peers.with_transformers", folder_of(entry)]
     jobs = {
-        "Two short messages": ("json", lambda: json.dumps(inputs.two_messages(seed()))),
-        "200 messages and 30 tools": ("json", lambda: json.dumps(inputs.agent_request(seed()))),
+        "two messages": ("json", lambda: json.dumps(inputs.two_messages(seed()))),
+        "the agent request": ("json", lambda: json.dumps(inputs.agent_request(seed()))),
         "4 MB of code": ("txt", lambda: inputs.text("code", 4_000_000, seed())),
     }
-    rows = [["`--help`", duration(median(timed(*ours, "--help")[0] for _ in range(5))), "–"]]
+    rows = [["`--help`", duration(median(timed(*ours, "--help")[0] for _ in range(5))), ""]]
     with tempfile.TemporaryDirectory() as folder:
         for name, (suffix, make) in jobs.items():
             runs = []
@@ -86,5 +86,6 @@ def command_line():
                 assert our_count == their_count
                 runs.append((fast, slow))
             fast, slow = map(median, zip(*runs, strict=True))
-            rows.append([name, duration(fast), f"{duration(slow)} ({times(slow / fast)})"])
-    return table(f"Command line, {entry.title}, from start to answer", ["Input", "Ours", "`transformers` script"], rows)
+            rows.append([f"Command line, {name}", duration(fast), f"{times(slow / fast)} a `transformers` script"])
+    title = f"Command line, {entry.title}, from start to answer"
+    return Figures(table(title, ["Input", "Ours", "Faster by"], rows), [rows[2]])

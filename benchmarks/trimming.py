@@ -4,7 +4,7 @@ import json
 import time
 from statistics import median
 
-from benchmarks.common import duration, in_reach, seed, table, times
+from benchmarks.common import Figures, duration, in_reach, seed, spread, table, times
 from benchmarks.inputs import agent_request
 from inspector import advise, count, inspect, trim
 
@@ -33,7 +33,7 @@ def seconds(work, *arguments):
 
 
 def trimming():
-    rows = []
+    rows, taken = [], []
     for entry in in_reach():
         if entry.format == "text":
             continue
@@ -41,5 +41,7 @@ def trimming():
         works = [(inspect,), (advise,), (trim, budget)]
         runs = [[seconds(work, wasteful_request(), entry, *more) for work, *more in works] for _ in range(RUNS)]
         one, *others = map(median, zip(*runs, strict=True))
+        taken += others
         rows.append([entry.title, duration(one), *(f"{duration(each)}, {times(each / one)} that" for each in others)])
-    return table("200 messages and 114 tools", ["Model", "`inspect`", "`advise`", "`trim` to half"], rows)
+    whole = table("200 messages and 114 tools", ["Model", "`inspect`", "`advise`", "`trim` to half"], rows)
+    return Figures(whole, [["`advise`, or `trim` to half, with 114 tools", spread(taken, duration), ""]])
