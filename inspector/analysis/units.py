@@ -43,7 +43,7 @@ def units(conversation: Conversation) -> list[Unit]:
     for message in conversation.own_messages:
         paths = message.origins or [message.path]
         if unit := callers.get(message.answers):
-            unit.paths += [path for path in paths if path not in unit.paths]
+            unit.paths += paths
             unit.messages.append(message)
         elif not message.answers_unseen:
             calls = [(call.id, call.name, call.arguments) for call in message.calls]
@@ -51,6 +51,8 @@ def units(conversation: Conversation) -> list[Unit]:
             kind = "call and result" if message.calls else message.kind
             found.append(Unit(kind, _summary(message), [*paths], identity(message.role, content), [message]))
             callers |= {call.path: found[-1] for call in message.calls}
+    for unit in found:
+        unit.paths = [*dict.fromkeys(unit.paths)]  # One part can hold a call and its result.
     return [unit for unit in found if not any(message.is_pinned for message in unit.messages)]
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from inspector.analysis.advice.rule import Finding, Rule, definitions, schemas_in
 from inspector.analysis.subject import Subject
 from inspector.core.conversation import Json
+from inspector.core.paths import path_of
 from inspector.request.edits import Edit, applied, value_at
 
 
@@ -35,7 +36,8 @@ def _find(subject: Subject) -> Iterator[Finding]:
             if keys := _noise(inner, name):
                 edits.append(Edit(place, partial(_less, keys)))
         if edits:
-            new = value_at(applied(subject.body, edits), root)
+            depth = len(root.steps)  # Applying them to the whole body would copy the list of tools for each tool.
+            new = applied(schema, [Edit(path_of(*edit.path.steps[depth:]), edit.change) for edit in edits])
             yield Finding(path, edits, json.dumps(schema, ensure_ascii=False), json.dumps(new, ensure_ascii=False))
 
 
