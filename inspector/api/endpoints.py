@@ -18,7 +18,7 @@ from inspector.api.bodies import StalledError, body_in_turn, declared_size
 from inspector.core import settings
 from inspector.core.conversation import Conversation, Json, Text
 from inspector.core.display import printable
-from inspector.core.errors import FieldError, InputError, InspectorError, TooLargeError
+from inspector.core.errors import FieldError, InputError, InspectorError, TextTooLongError, TooLargeError
 from inspector.core.json_values import decode, expect, optional, parse_json, required
 from inspector.core.limits import MAX_BODY_BYTES
 from inspector.core.paths import ROOT
@@ -59,8 +59,10 @@ async def _handle(request: Request) -> Response:
         status, message = 422, f"Failed to deserialize the JSON body into the target type: {error}"
     except StalledError as error:
         status, message = 408, str(error)
-    except TooLargeError:
+    except TextTooLongError:
         status, message = 413, "text too long"
+    except TooLargeError as error:
+        status, message = 413, str(error)
     except (InputError, ClientDisconnect) as error:
         status, message = 400, str(error)
     except InspectorError as error:

@@ -25,6 +25,10 @@ class TooLargeError(InputError):
     """The input is past a stated limit."""
 
 
+class TextTooLongError(TooLargeError):
+    """Plain text past its limit."""
+
+
 class LogError(InputError):
     """The input is a log, where one request was wanted."""
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from inspector.core.conversation import Conversation, Json, Reading, Rules, Text
 from inspector.core.display import printable
-from inspector.core.errors import InputError, TooLargeError
+from inspector.core.errors import InputError, TextTooLongError
 from inspector.core.json_values import NotJsonError, check, expect
 from inspector.core.limits import MAX_TEXT_BYTES
 from inspector.core.paths import JsonPath, Step, path_of
@@ -151,4 +151,4 @@ def _check_text(text: str) -> None:
         check(text, "text")
         raise
     if size > MAX_TEXT_BYTES:
-        raise TooLargeError(f"text too long: {size:,} bytes of UTF-8, and the limit is {MAX_TEXT_BYTES:,}")
+        raise TextTooLongError(f"text too long: {size:,} bytes of UTF-8, and the limit is {MAX_TEXT_BYTES:,}")

@@ -64,6 +64,7 @@ def test_counts(client):
         ),
         (TOKENIZE, {"model": "Tiny"}, 400, "send `text` or `messages`$"),
         (TOKENIZE, {"model": "Tiny", "text": "é" * 2_000_001}, 413, "text too long$"),
+        (TOKENIZE, HI | {"functions": [{"name": "f"}] * 10_001}, 413, r"functions\[10000\]: over the limit of 10,000"),
         (TOKENIZE, {"text": "a"}, 422, BAD_TYPE + "missing field `model`"),
         (TOKENIZE, {"model": "Tiny", "text": 1}, 422, BAD_TYPE + "text: expected a string"),
         (TOKENIZE, [], 422, BAD_TYPE),
