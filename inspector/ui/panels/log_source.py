@@ -26,7 +26,7 @@ class Source(NamedTuple):
 def choose() -> str:
     """Only a local visitor is offered a path, and so only theirs is ever read."""
     offered = [AGENT, TRAINING, UPLOAD]
-    if _pasted_text() is not None:
+    if state.visitor().pasted_log is not None:
         offered.append(PASTED)
     if state.is_local_visitor():
         offered.append(PATH)
@@ -59,10 +59,11 @@ def _uploaded() -> Source:
     """The files outlast their widget, which is gone while a call is open in Inspect."""
 
     def keep() -> None:
-        st.session_state["log files"] = [LogFile(file.name, file.getvalue()) for file in st.session_state["log_upload"]]
+        uploads = st.session_state["log_upload"]
+        state.visitor().uploaded_logs = [LogFile(file.name, file.getvalue()) for file in uploads]
 
     shown = st.file_uploader("Log files", accept_multiple_files=True, key="log_upload", on_change=keep)
-    files: list[LogFile] = st.session_state.get("log files", [])
+    files = state.visitor().uploaded_logs
     if not files:
         markup.caption(
             "Requests as JSON Lines or an array, batch files, HAR, VCR, LiteLLM, OpenTelemetry, Langfuse, a transcript "
@@ -73,14 +74,8 @@ def _uploaded() -> Source:
     return Source(files)
 
 
-def _pasted_text() -> str | None:
-    """It is taken from Inspect's editor once, since opening a call there replaces that text."""
-    text: str | None = st.session_state.get("pasted log")
-    return text
-
-
 def _pasted() -> Source:
-    text = _pasted_text() or ""
+    text = state.visitor().pasted_log or ""
     return state.remember("pasted log", text, lambda: Source([LogFile("pasted", text.encode(errors="replace"))]))
 
 

@@ -176,7 +176,8 @@ def explain(error: InspectorError) -> None:
 
 
 def _open_in_logs() -> None:
-    st.session_state["pasted log"], st.session_state["next page"] = state.visitor().drafts["input"].text, "Logs"
+    visitor = state.visitor()
+    visitor.pasted_log, st.session_state["next page"] = visitor.drafts["input"].text, "Logs"
     choices.put("log source", "From Inspect")
 
 

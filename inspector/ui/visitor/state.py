@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 
+from inspector.analysis.logs.files import LogFile
 from inspector.api.access import is_local
 from inspector.core import settings
 from inspector.core.conversation import Json
@@ -46,6 +47,8 @@ class Visitor:
     drafts: dict[str, Draft] = field(default_factory=dict)
     choices: Json = field(default_factory=dict)
     link: dict[str, str] = field(default_factory=dict)  # What the address has newly asked for.
+    uploaded_logs: list[LogFile] = field(default_factory=list)
+    pasted_log: str | None = None  # Taken from Inspect's editor once, since opening a call there replaces that text.
     memory: Memory = field(default_factory=Memory)
 
 
@@ -57,6 +60,7 @@ def _forget(gone: Visitor) -> None:
     by_token.pop(gone.token, None)
     for draft in [*gone.drafts.values()]:
         draft.own = draft.offered = draft.preview = None
+    gone.uploaded_logs, gone.pasted_log = [], None
     gone.memory.clear()
 
 
