@@ -1,4 +1,4 @@
-"""Handing freed memory back to the system."""
+"""Handing freed memory back to the system, and collecting garbage."""
 
 import gc
 import sys
