@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import threading
 
 
 def release_freed() -> None:
@@ -11,6 +12,18 @@ def release_freed() -> None:
 
         if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # musl has none, and needs none.
             trim(0)
+
+
+def collect_soon() -> None:
+    """For large garbage in a cycle, which its last owner is about to let go. The collector counts only objects."""
+
+    def collect() -> None:
+        gc.collect()
+        release_freed()
+
+    timer = threading.Timer(0.2, collect)
+    timer.daemon = True
+    timer.start()
 
 
 def collect_less_often() -> None:

@@ -87,6 +87,13 @@ def upload_button(draft: Draft) -> None:
     _component("upload")(key=f"upload-{draft.key}", data=draft.key, width="content")
 
 
+def file_uploader(label: str, key: str, **options: Any) -> Any:
+    """Streamlit's own, for files that are no draft."""
+    files = st.file_uploader(label, key=key, **options)
+    visitor().has_given_files |= bool(files)
+    return files
+
+
 def download_button(label: str, file_name: str, write: Callable[[], str]) -> None:
     """The file is written in the rerun that the click asks for, so it is never that of an earlier edit."""
     key = f"download-{file_name}"

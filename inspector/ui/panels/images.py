@@ -21,7 +21,7 @@ from inspector.core.images import (
 from inspector.core.paths import ROOT
 from inspector.formats.image_rules import IMAGE_RULES, hosted, rule_named, savings
 from inspector.models.catalog import Entry
-from inspector.ui.components import markup
+from inspector.ui.components import markup, widgets
 from inspector.ui.visitor import choices, state
 
 BOX = 360  # Pixels on the page.
@@ -52,7 +52,7 @@ def calculator(entry: Entry) -> CountedImage:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         image = _sides(own)
         budget = choices.whole_number("Token budget", "image budget", None, 1, 10**9, width=130, placeholder="Any")
-        st.file_uploader("Or drop in an image", key="own-image")
+        widgets.file_uploader("Or drop in an image", "own-image")
     counted = rule_named(entry.images)(image)
     if entry.images not in IMAGE_RULES:
         markup.caption(f"We know no image rule for {entry.title}, so this shows that of the hosted models.")

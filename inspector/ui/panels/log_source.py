@@ -10,7 +10,7 @@ from inspector.analysis.logs.files import LogFile, find_files
 from inspector.analysis.logs.ledger import Progress
 from inspector.core.display import several
 from inspector.models.catalog import DEFAULT_MODEL, Entry, known, resolve
-from inspector.ui.components import markup
+from inspector.ui.components import markup, widgets
 from inspector.ui.panels import picker, waiting
 from inspector.ui.visitor import choices, state
 
@@ -62,7 +62,7 @@ def _uploaded() -> Source:
         uploads = st.session_state["log_upload"]
         state.visitor().uploaded_logs = [LogFile(file.name, file.getvalue()) for file in uploads]
 
-    shown = st.file_uploader("Log files", accept_multiple_files=True, key="log_upload", on_change=keep)
+    shown = widgets.file_uploader("Log files", "log_upload", accept_multiple_files=True, on_change=keep)
     files = state.visitor().uploaded_logs
     if not files:
         markup.caption(

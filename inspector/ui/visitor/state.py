@@ -13,6 +13,7 @@ from inspector.api.access import is_local
 from inspector.core import settings
 from inspector.core.conversation import Json
 from inspector.core.errors import InspectorError
+from inspector.core.memory import collect_soon
 from inspector.ui.visitor.drafts import Draft
 
 T = TypeVar("T")
@@ -47,6 +48,7 @@ class Visitor:
     drafts: dict[str, Draft] = field(default_factory=dict)
     choices: Json = field(default_factory=dict)
     link: dict[str, str] = field(default_factory=dict)  # What the address has newly asked for.
+    has_given_files: bool = False  # To Streamlit, which keeps them until its session is collected.
     uploaded_logs: list[LogFile] = field(default_factory=list)
     pasted_log: str | None = None  # Taken from Inspect's editor once, since opening a call there replaces that text.
     memory: Memory = field(default_factory=Memory)
@@ -62,6 +64,8 @@ def _forget(gone: Visitor) -> None:
         draft.own = draft.offered = draft.preview = None
     gone.uploaded_logs, gone.pasted_log = [], None
     gone.memory.clear()
+    if gone.has_given_files:
+        collect_soon()
 
 
 @st.cache_resource(scope="session", on_release=_forget, show_spinner=False)
