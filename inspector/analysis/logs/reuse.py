@@ -20,18 +20,25 @@ def reusable_tokens(ledger: Ledger) -> list[int | None]:
     branches: dict[tuple[int, int, bytes], int] = {}
     tokens_of = lru_cache(maxsize=256)(lambda index: ledger.tokens(ledger.calls[index]))
     same_model = cache(_same_model)
+    # By run, how far its last call had come while it was in tokens that the run's longer calls have too.
+    passed: dict[tuple[int, int | None], tuple[int, int]] = {}
     found: list[int | None] = []
     for index, call in ledger.numbered():
         if call.count is None or call.is_training:
             found.append(None)
             continue
-        own, shared = tokens_of(index), 0
-        other = roots.setdefault((same_model(call.model), call.counted_on), index)
+        own, in_run = tokens_of(index), call.count.shared * TOKEN.itemsize
+        root = roots.setdefault((same_model(call.model), call.counted_on), index)
+        other, shared = passed.get((root, call.run), (root, 0))
+        if shared >= in_run:
+            other, shared = root, 0
         while other != index:
             shared = _known_start(call, ledger.calls[other], own) or _parting(own, tokens_of(other), shared)
             if shared == len(own):
                 break
             other = branches.setdefault((other, shared, own[shared : shared + TOKEN.itemsize]), index)
+            if shared < in_run:
+                passed[root, call.run] = other, shared
         found.append(shared // TOKEN.itemsize)
     return found
 
