@@ -1,10 +1,12 @@
 """Untrusted templates."""
 
 import pytest
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from inspector import count
 from inspector.core.errors import FormatError, InputError
 from inspector.formats.jinja import isolation
+from inspector.formats.jinja.render import render_here
 from tests.samples import user
 from tests.support import through
 
@@ -54,3 +56,13 @@ def test_the_environment_is_that_of_transformers():
     {% generation %}{{ bos_token }}{{ {'é': '<'} | tojson }}{{ strftime_now('%%') }}{{ tools }}{% endgeneration %}
   {% endfor %}"""
     assert through(template, [user("Hi")]).prompt == '<s>{"é": "<"}%None'
+
+
+def test_our_quicker_code_reads_what_jinjas_own_does():
+    names = ("get", "items", "strip", "split", "index", "first", "role", "keys", "pop")
+    reads = "".join(f"{{{{ value.{name} is {test} }}}}" for name in names for test in ("defined", "string", "none"))
+    source = "{% for each in values %}{% for value in (each, loop, namespace(first='a')) %}" + reads
+    source += "{% endfor %}{% endfor %}"
+    values = [{}, dict.fromkeys(names, "text"), dict.fromkeys(names), "text", ["item"], 7, None]
+    plain = ImmutableSandboxedEnvironment().from_string(source).render(values=values)
+    assert [render_here(source, {"values": values}, traced) for traced in (False, True)] == [plain, plain]

@@ -4,28 +4,17 @@ import json
 from collections.abc import Callable
 from functools import lru_cache, partial
 from types import BuiltinMethodType, MethodType
-from typing import Any, ClassVar, NoReturn, cast
+from typing import Any, ClassVar, NoReturn
 
 from jinja2 import TemplateError, nodes
 from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
-from jinja2.runtime import Context, LoopContext, Macro
+from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
-from inspector.core.tracing import Traced, TracedDict
+from inspector.core.tracing import Traced
 from inspector.formats.jinja.compiler import Compiler
-
-_DICT_READERS = frozenset({"get", "items", "keys", "values"})
-_STR_READERS = frozenset({"startswith", "endswith", "split", "strip", "lstrip", "rstrip", "replace"})
-_LOOP_FIELDS = frozenset({"index", "index0", "first", "last", "previtem", "nextitem"})
-_ALWAYS_SAFE = {
-    dict: _DICT_READERS,
-    TracedDict: _DICT_READERS,
-    str: _STR_READERS,
-    Traced: _STR_READERS,
-    LoopContext: _LOOP_FIELDS,
-}
 
 
 class _Namespace(Namespace):
@@ -55,10 +44,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.globals |= {"raise_exception": _raise_exception, "namespace": _Namespace}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        kind = type(obj)
-        if attribute in _ALWAYS_SAFE.get(kind, ()):
-            return getattr(obj, attribute)
-        if kind is _Namespace and attribute[0] != "_" and attribute in obj.__dict__:
+        if type(obj) is _Namespace and attribute[0] != "_" and attribute in obj.__dict__:
             return obj.__dict__[attribute]
         return super().getattr(obj, attribute)
 
@@ -66,7 +52,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         """What calls `obj`."""
         kind = type(obj)
         if kind is BuiltinMethodType or (kind is MethodType and type(obj.__self__) is Traced) or obj is _Namespace:
-            return cast("Callable[..., Any]", obj)
+            return obj  # type: ignore[no-any-return]
         return partial(obj, context.eval_ctx) if kind is Macro else partial(self.call, context, obj)
 
 
