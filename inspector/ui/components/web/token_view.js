@@ -170,14 +170,19 @@ class TokenView {
   cell(first, last) {
     const { tokens } = this
     const segment = tokens.segmentOf(first)
-    const cell = element("span", `token c${first % PALETTE_SIZE}`)
-    Object.assign(cell.dataset, { token: first, last, kind: segment.kind })
-    cell.classList.toggle("control", tokens.controls.has(tokens.ids[first]))
-    cell.classList.toggle("several", last > first)
-    cell.classList.toggle("lit", Boolean(this.lit?.has(segment.index)))
-    cell.classList.toggle("current", first <= this.current && this.current <= last)
-    cell.classList.toggle("found", tokens.start(first) < this.found?.end && tokens.ends[last] > this.found?.start)
-    cell.classList.toggle("differs", Boolean(tokens.marks?.subarray(first, last + 1).includes(1)))
+    const states = [
+      tokens.controls.has(tokens.ids[first]) && "control",
+      last > first && "several",
+      this.lit?.has(segment.index) && "lit",
+      first <= this.current && this.current <= last && "current",
+      tokens.start(first) < this.found?.end && tokens.ends[last] > this.found?.start && "found",
+      tokens.marks?.subarray(first, last + 1).includes(1) && "differs",
+    ]
+    // A screen has hundreds of cells, and `classList` and `dataset` would double their cost.
+    const cell = element("span", `token c${first % PALETTE_SIZE} ${states.filter(Boolean).join(" ")}`)
+    cell.setAttribute("data-token", first)
+    cell.setAttribute("data-last", last)
+    cell.setAttribute("data-kind", segment.kind)
     return cell
   }
 
