@@ -97,7 +97,6 @@ export class Draft extends History {
   async upload(file) {
     const revision = ++this.revision
     this.sent = revision
-    markStale()
     let problem = ""
     await this.enqueue(async () => {
       this.copy = { token: "", bytes: "" }
@@ -132,8 +131,8 @@ export class Draft extends History {
       if (packed.length) {
         for (const show of previewers.values()) show(packed)
         this.previewed = revision
-        markStale()
       }
+      markStale()
       await new Promise(afterPaint)
       server.rerun()
       setTimeout(() => this.keep())

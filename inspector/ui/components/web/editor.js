@@ -5,10 +5,12 @@ import { draftOf } from "./draft.js"
 import { Field, MAX_EDITABLE } from "./field.js"
 import { Gutter } from "./gutter.js"
 import { jsonPlaces } from "./json_places.js"
+import { markStale } from "./live.js"
 import { MessagesView } from "./messages_view.js"
 import * as store from "./store.js"
 
 const MAX_LOADED = 100_000 // Characters. Laying out more, unasked, would hold up the tokens.
+const QUICK_UPLOAD_MS = 100 // Painting the wait for a quicker one would only delay its tokens.
 const editors = new Map()
 let lastChanged = null
 
@@ -122,9 +124,13 @@ class Editor {
 
   async upload(file) {
     lastChanged = this
-    this.isUploading = true
-    this.drawControls()
+    this.isUploading = this.field.area.readOnly = true
+    const showingWait = setTimeout(() => {
+      markStale()
+      this.drawControls()
+    }, QUICK_UPLOAD_MS)
     const problem = await this.draft.upload(file)
+    clearTimeout(showingWait)
     this.isUploading = false
     this.problem = problem && `${file.name} was not loaded. ${problem}`
     if (problem) this.drawControls()
@@ -160,6 +166,7 @@ class Editor {
   drawControls() {
     const { field, draft, options } = this
     field.area.readOnly = Boolean(options.readOnly || field.isHeld || this.isUploading)
+    field.area.classList.toggle("locked", field.area.readOnly)
     const errorAt = this.errorPlace()
     this.gutter.errorAt = errorAt === null ? null : field.projection.shownPlace(errorAt)
     if (options.numbered) this.gutter.update()
