@@ -24,10 +24,10 @@ _SPACE = re.compile(r"[\s,]*")
 
 
 def records_in(value: Any, depth: int = 0) -> Iterator[Any]:
-    """The records of a value that was parsed whole."""
+    """The records of a value that was parsed whole. An export may hold none, but an empty array alone is a bad one."""
     fields = value if isinstance(value, dict) and not HOLDERS.isdisjoint(value) else {}
     held = [field for key, field in fields.items() if _holds_records(key, _opener(field))]
-    inner = value if isinstance(value, list) else [field for field in held if field]
+    inner = value if isinstance(value, list) else [field for field in held if field != []]
     if (inner or held) and depth < MAX_NESTING and not _is_request(value):
         for item in inner:
             yield from records_in(item, depth + 1)

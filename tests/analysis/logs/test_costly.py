@@ -13,7 +13,7 @@ from tests.samples import assistant, user
 GOOD = lines([{"messages": [user("Hi")]}])
 
 
-@pytest.mark.parametrize("bad", ["{}\n" * 4, "prose\n" * 4, '{"data": [1, 2, 3, 4]}', "[]\n" * 4])
+@pytest.mark.parametrize("bad", ["{}\n" * 4, "prose\n" * 4, '{"data": [1, 2, 3, 4]}', "[]\n" * 4, '{"log": {}}\n' * 4])
 def test_too_many_bad_records_are_refused(bad, monkeypatch):
     monkeypatch.setattr("inspector.analysis.logs.records.MAX_BAD_RECORDS", 4)
     assert len(report_of(GOOD + bad).errors) == 4
