@@ -20,7 +20,7 @@ def reusable_tokens(ledger: Ledger) -> list[int | None]:
     branches: dict[tuple[int, int, bytes], int] = {}
     tokens_of = lru_cache(maxsize=256)(lambda index: ledger.tokens(ledger.calls[index]))
     same_model = cache(_same_model)
-    # By run, how far its last call had come while it was in tokens that the run's longer calls have too.
+    # A run's calls start alike, so each takes up the walk where the last one was: at that call, after so many bytes.
     passed: dict[tuple[int, int | None], tuple[int, int]] = {}
     found: list[int | None] = []
     for index, call in ledger.numbered():
