@@ -24,6 +24,7 @@ def test_only_what_is_on_screen_is_drawn(visit, filler):
     expect(tab.token(3_999_999)).to_be_in_viewport()
     expect(tab.token(3_999_999)).to_have_text("D")
     assert tab.prompt.locator(".token").count() < 6000
+    tab.prompt.hover()  # A mouse at rest must not speak for the keys, when other tokens scroll under it.
     for key, token in (("Home", "1"), ("End", "4,000,000"), ("ArrowRight", "4,000,000"), ("Home", "1")):
         tab.prompt.press(key)
         expect(tab.status).to_contain_text(f"token {token} of")

@@ -37,7 +37,8 @@ class TokenView {
     this.search.addEventListener("keydown", event => event.key === "Enter" && this.findNext(event.shiftKey ? -1 : 1))
     for (const button of root.querySelectorAll("[data-copy]")) button.addEventListener("click", () => this.copy(button))
     const tokenAt = event => Number(event.target.closest("[data-token]")?.dataset.token ?? -1)
-    this.viewport.addEventListener("pointerover", event => tokenAt(event) >= 0 && this.describe(tokenAt(event)))
+    // Not `pointerover`, which also fires when the keys bring another token under a mouse at rest.
+    this.viewport.addEventListener("pointermove", event => tokenAt(event) >= 0 && this.describe(tokenAt(event)))
     this.viewport.addEventListener("click", event => this.clicked(event, tokenAt(event)))
     this.viewport.addEventListener("keydown", event => this.pressed(event))
     new ResizeObserver(() => (this.viewport.clientWidth === this.width ? this.list.draw() : this.layOut())).observe(
