@@ -26,7 +26,7 @@ def resident(server):
 def memory():
     entry, rows = main_model(), []
     with running(STREAMLIT) as server, chromium() as new_page:
-        tab = Tab(new_page(), f"{server.url}/?model={entry.id}")
+        tab = Tab.load(new_page(), f"{server.url}/?model={entry.id}")
         tab.upload(inputs.text("code", 4_000_000, seed()).encode())
         tab.page.get_by_text("characters are counted").wait_for()
         tab.settle()

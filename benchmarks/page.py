@@ -93,7 +93,7 @@ def page():
             fast = median(upload(new_page, f"{ours.url}/?model={entry.id}", *each) for each in totals)
             slow = median(upload(new_page, theirs.url, *each) for each in totals[:runs])
             rows.append([f"Page, uploading {label}", duration(fast), f"{times(slow / fast)} the plain way"])
-        tab, empty = Tab(new_page(), f"{ours.url}/?model={entry.id}"), new_page()
+        tab, empty = Tab.load(new_page(), f"{ours.url}/?model={entry.id}"), new_page()
         empty.goto(f"{theirs.url}/?empty=1")
         edits = editing(tab, entry)
         edit = median(until_painted(tab.page, *next(edits)) for _ in range(15))

@@ -1,8 +1,10 @@
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from tests.ui import afresh
 from tests.ui.driver import Tab, launch
 
+WINDOW = {"width": 1440, "height": 900}
 # Tabs share their compiled scripts and a few processes, and no time goes on V8's slowest optimiser.
 THRIFTY = (
     "--process-per-site",
@@ -14,41 +16,71 @@ THRIFTY = (
 
 
 @pytest.fixture(scope="package")
-def first_page():
-    """Tests take turns on one page, which loads Streamlit's scripts three times as fast as a new one does."""
+def context():
     with sync_playwright() as playwright:
         try:
             browser = launch(playwright, *THRIFTY)
         except Error:
             pytest.skip("needs Chromium on the PATH, or named by CHROMIUM")
-        yield browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
+        context = browser.new_context(viewport=WINDOW, permissions=["clipboard-read", "clipboard-write"])
+        context.add_init_script(path=afresh.SCRIPT)
+        context.new_page()
+        yield context
 
 
 @pytest.fixture
-def visit(first_page, site):
-    """Opens tabs, and fails the test if any of them meets an uncaught error or leaves this machine."""
-    context, pages, requested, errors = first_page.context, [], [], []
+def watched(context):
+    """Fails the test if a tab meets an uncaught error or leaves this machine."""
+    requested, errors = [], []
     listeners = {
         "request": lambda request: requested.append(request.url),
         "weberror": lambda error: errors.append(error.error),
     }
     for event, listener in listeners.items():
         context.on(event, listener)
-
-    def visit(path="?model=Tiny", server=site, width=1440, color_scheme="light", headers=None):
-        pages.append(page := context.new_page() if pages else first_page)
-        page.set_viewport_size({"width": width, "height": 900})
-        page.emulate_media(color_scheme=color_scheme)
-        page.set_extra_http_headers(headers or {})
-        return Tab(page, f"{server.url}/{path}")
-
-    yield visit
+    yield
     for event, listener in listeners.items():
         context.remove_listener(event, listener)
-    exceptions = [page.get_by_test_id("stException").count() for page in pages]
-    for page in pages[1:]:
-        page.close()
-    first_page.goto(f"{site.url}/_stcore/health")
-    first_page.evaluate("sessionStorage.clear(), localStorage.clear()")
-    assert not errors and not any(exceptions)
+    assert not errors
     assert not [url for url in requested if not url.removeprefix("blob:").startswith(("http://localhost:", "data:"))]
+
+
+@pytest.fixture
+def visit(context, site, watched, request):
+    """Comes as a new visitor, in the tab that the tests share."""
+    page, failures = context.pages[0], request.session.testsfailed
+
+    def leave():
+        if page.url != "about:blank":
+            assert not Tab(page).exceptions.count()  # It waits for the last run, too.
+
+    def visit(path="?model=Tiny"):
+        leave()
+        afresh.start_afresh(page, f"{site.url}/{path}")
+        return Tab(page)
+
+    yield visit
+    if request.session.testsfailed == failures:
+        return leave()
+    page.close()  # It may be in any state.
+    context.new_page()
+
+
+@pytest.fixture
+def load(context, site, watched):
+    """Loads the page in a tab of its own."""
+    tabs = []
+
+    def load(path="?model=Tiny", server=site, width=WINDOW["width"], color_scheme="light", headers=None):
+        page = context.new_page()
+        page.set_viewport_size(WINDOW | {"width": width})
+        page.emulate_media(color_scheme=color_scheme)
+        page.set_extra_http_headers(headers or {})
+        tabs.append(Tab.load(page, f"{server.url}/{path}"))
+        return tabs[-1]
+
+    yield load
+    exceptions = [tab.exceptions.count() for tab in tabs]
+    for page in context.pages[1:]:
+        page.close()
+    assert not any(exceptions)

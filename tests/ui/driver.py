@@ -20,16 +20,21 @@ def launch(playwright, *flags):
 
 
 class Tab:
-    def __init__(self, page, url):
+    def __init__(self, page):
         self.page = page
-        page.goto(url)
         self.editor = page.locator("[class*=st-key-editor-] .box textarea").first
         self.total = page.locator(".ti-figures b").first
         self.figures = page.locator(".ti-figures").first
         self.prompt = page.locator(".prompt").first
         self.status = page.locator(".status").first
         self.error = page.locator(".ti-error")
+        self.exceptions = page.get_by_test_id("stException")
         self.settle()
+
+    @classmethod
+    def load(cls, page, url):
+        page.goto(url)
+        return cls(page)
 
     def settle(self):
         """Wait until the page shows the result of the last edit."""

@@ -26,9 +26,9 @@ def work_of(number):
     return MODELS[number % 2], f"tab {number:02} " + "ll" * number, str(7 + number * (2 - number % 2))
 
 
-def test_twenty_tabs_and_sixteen_clients_at_once(visit, site):
+def test_twenty_tabs_and_sixteen_clients_at_once(visit, load, site):
     """Two tabs are Chromium's. The others send the server what a tab does, so they can all type at the same moment."""
-    in_chromium = {number: visit(f"?model={work_of(number)[0]}") for number in (18, 19)}
+    in_chromium = {18: visit(f"?model={work_of(18)[0]}"), 19: load(f"?model={work_of(19)[0]}")}
 
     def tab(number):
         model, text, total = work_of(number)

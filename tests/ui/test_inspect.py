@@ -37,9 +37,9 @@ def test_a_pasted_request_shows_its_total_and_working(visit):
     expect(tab.prompt).to_contain_text("<think></think>")
 
 
-def test_the_first_visit_falls_back_but_a_chosen_model_is_never_swapped(visit, tmp_path):
+def test_the_first_visit_falls_back_but_a_chosen_model_is_never_swapped(load, tmp_path):
     with running(STREAMLIT, TOKEN_INSPECTOR_MODELS="", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path)) as server:
-        tab = visit("", server)
+        tab = load("", server)
         expect(tab.page.get_by_text("GLM-5.2, cannot be had here, so this is")).to_be_visible()
         expect(tab.page.locator(".ti-alert")).to_have_count(0)
         tab.enter("kept")
@@ -100,8 +100,8 @@ def test_any_repo_by_its_address_and_a_mistyped_one_is_forgotten(visit):
     expect(tab.page.get_by_role("option", name="FacebookAI")).to_have_text([re.compile("xlm-roberta-base")])
 
 
-def test_a_remote_visitor_has_only_the_catalog(visit):
-    tab = visit(**REMOTE)
+def test_a_remote_visitor_has_only_the_catalog(load):
+    tab = load(**REMOTE)
     tab.name_model("someone/something")
     expect(tab.page.get_by_text("off for remote visitors")).to_be_visible()
 
@@ -304,8 +304,8 @@ def test_markup_stays_text(visit):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_phone_width(visit, scheme):
-    tab = visit(width=390, color_scheme=scheme)
+def test_phone_width(load, scheme):
+    tab = load(width=390, color_scheme=scheme)
     expect(tab.total).to_be_in_viewport()
     assert tab.total.bounding_box()["y"] < tab.editor.bounding_box()["y"] < tab.prompt.bounding_box()["y"]
     assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

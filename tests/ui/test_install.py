@@ -13,7 +13,7 @@ from tests.servers import running
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_installed_command_serves_the_same_app(visit, origin, tmp_path):
+def test_the_installed_command_serves_the_same_app(load, origin, tmp_path):
     def pip(command, *words):
         quickly = ["--quiet", "--no-deps", "--no-build-isolation"]
         subprocess.run([sys.executable, "-m", "pip", command, *quickly, *words], check=True)
@@ -29,6 +29,6 @@ def test_the_installed_command_serves_the_same_app(visit, origin, tmp_path):
         sockets = psutil.Process(server.pid).net_connections()
         assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
         assert httpx.post(f"{server.url}/v1/tokenize", json={"model": "Tiny", "text": "abc"}).json()["tokens"] == 3
-        tab = visit(server=server)
+        tab = load(server=server)
         expect(tab.prompt).to_contain_text("get_weather")
         expect(tab.page.get_by_test_id("stApp")).to_have_css("color", "rgb(27, 31, 42)")

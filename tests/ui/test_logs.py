@@ -42,9 +42,9 @@ def test_a_pasted_log_is_reported_and_its_calls_open_again(visit):
     expect(tab.figures).to_contain_text("messages[0].content")
 
 
-def test_only_a_local_visitor_can_give_a_path(visit, tmp_path):
+def test_only_a_local_visitor_can_give_a_path(load, tmp_path):
     (tmp_path / "log.jsonl").write_text(LOG)
-    tab = visit("logs?model=Tiny")
+    tab = load("logs?model=Tiny")
     expect(tab.figures).to_contain_text("Calls36")
     tab.select("Log", "Path")
     tab.type_number("A file or folder on this machine", tmp_path)

@@ -121,8 +121,8 @@ def test_a_chat_is_one_string(visit):
     expect(tab.prompt).to_contain_text("<s>system:")
 
 
-def test_a_remote_visitor_cannot_edit_the_template(visit):
-    tab = visit("learn?lesson=chat&model=Tiny", **REMOTE)
+def test_a_remote_visitor_cannot_edit_the_template(load):
+    tab = load("learn?lesson=chat&model=Tiny", **REMOTE)
     template = tab.page.get_by_role("textbox", name="The template")
     expect(template).not_to_be_editable()
     template.evaluate("area => area.readOnly = false")

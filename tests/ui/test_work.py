@@ -32,9 +32,9 @@ def test_a_reload_keeps_everything_until_it_is_forgotten(visit):
     assert "Hi!" not in tab.page.evaluate("JSON.stringify(sessionStorage)")
 
 
-def test_work_survives_a_restart_of_the_server(visit):
+def test_work_survives_a_restart_of_the_server(load):
     with running(STREAMLIT) as server:
-        tab = visit(server=server)
+        tab = load(server=server)
         tab.select("Model", "Lossy")
         tab.upload(b"a" * 150_000)
         expect(tab.page.get_by_text("All 150,000 characters")).to_be_visible()
@@ -47,10 +47,6 @@ def test_work_survives_a_restart_of_the_server(visit):
 
 def test_the_server_forgets_a_tab_that_disconnects_and_the_tab_sends_its_work_again(visit):
     tab = visit()
-    tab.page.evaluate("""() => {
-      const { send } = WebSocket.prototype
-      WebSocket.prototype.send = function (data) { send.call(window.socket = this, data) }
-    }""")
     with tab.page.expect_request("**/_inspector/edit") as edit:
         tab.enter("abc")
     expect(tab.total).to_have_text("3")

@@ -11,7 +11,7 @@ import * as store from "./store.js"
 
 const MAX_LOADED = 100_000 // Characters. Laying out more, unasked, would hold up the tokens.
 const QUICK_UPLOAD_MS = 100 // Painting the wait for a quicker one would only delay its tokens.
-const editors = new Map()
+export const editors = new Map()
 let lastChanged = null
 
 export function editorOf(key) {
