@@ -14,7 +14,7 @@ GROUPS = {
     "inspect": ("test_inspect", "test_crowd", "test_token_view"),
     "pages": ("ui",),
     "models": (),
-    "site": ("api", "test_docs"),
+    "site": ("api", "test_docs", "test_nothing_vanishes", "test_sdk_objects", "test_trimmed_requests"),  # And the SDKs.
     "hub": ("test_hub",),
     "corpus": ("test_corpus",),
     "cli": ("cli",),

@@ -17,7 +17,7 @@ from inspector.analysis.trimming import Plan, carry_out
 from inspector.analysis.units import units
 from inspector.request.paste import read_paste
 from tests.analysis import agents
-from tests.request.test_nothing_vanishes import REQUESTS, options, required_fields
+from tests.sdks import REQUEST_TYPES, options, request_type, required_fields
 
 SEEDS = range(15)
 CHOICES = ("tool_choice", "toolChoice", "functionCallingConfig")
@@ -54,8 +54,8 @@ def named(value, pattern=r"tool_\d"):
 
 
 def assert_valid(body, wire):
-    if wire in REQUESTS:
-        assert conforms(body | ({"max_tokens": 1} if wire == "messages" else {}), REQUESTS[wire][0])
+    if wire in REQUEST_TYPES:
+        assert conforms(body | ({"max_tokens": 1} if wire == "messages" else {}), request_type(wire))
     assert [] not in found_under(body, "tools", "functionDeclarations", "tool_calls", "content", "parts")
     tools, choices = named(found_under(body, "tools")), found_under(body, *CHOICES)
     assert set(named(choices)) <= set(tools)

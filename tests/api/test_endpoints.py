@@ -6,9 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import anthropic
 import httpx
-import openai
 import pytest
 
 from inspector import count
@@ -29,7 +27,7 @@ def plain():
         yield server
 
 
-@pytest.fixture(params=["site", "plain"])
+@pytest.fixture(scope="module", params=["site", "plain"])
 def client(request):
     with httpx.Client(base_url=request.getfixturevalue(request.param).url, timeout=60) as client:
         yield client
@@ -150,6 +148,9 @@ def test_keys():
 
 
 def test_both_sdks_list_the_models(site):
+    import anthropic
+    import openai
+
     theirs = [model.id for model in anthropic.Anthropic(base_url=site.url, api_key="k").models.list()]
     listed = [*openai.OpenAI(base_url=site.url + "/v1", api_key="k").models.list()]
     assert theirs == [model.id for model in listed] and len(theirs) == 12 + 5 and set(HOSTED) < set(theirs)
@@ -158,6 +159,8 @@ def test_both_sdks_list_the_models(site):
 
 @pytest.mark.parametrize("model", ["Tiny", GLM])
 def test_a_coding_agents_body_through_anthropics_sdk(site, model):
+    import anthropic
+
     need(model)
     schema = {"type": "object", "properties": {"path": {"type": "string"}}}
     thought = {"type": "thinking", "thinking": "Look first.", "signature": "abc"}

@@ -3,16 +3,10 @@
 import collections.abc
 import copy
 import random
-import types
 import typing
-from typing import NotRequired, Required, get_args, get_origin
+from typing import get_args, get_origin
 
 import pytest
-from anthropic.types import message_count_tokens_params, message_create_params
-from anthropic.types.beta import message_create_params as beta_create_params
-from openai.types import completion_create_params
-from openai.types.chat import completion_create_params as chat_create_params
-from openai.types.responses import response_create_params
 from typing_extensions import get_type_hints, is_typeddict
 
 from inspector import inspect
@@ -23,19 +17,13 @@ from inspector.request.recognise import read
 from tests import generate
 from tests.request.test_wires import BODIES, CHAT, LINK
 from tests.samples import user
+from tests.sdks import REQUEST_TYPES, options, request_type, required_fields
 from tests.support import through
 
 MARKER = "Zq9marker"
 # It writes all that it is given, so whatever is missing was lost in reading.
 EVERYTHING = "{{ messages | tojson }}{{ tools | tojson }}{{ response_format | default('') | tojson }}"
-REQUESTS = {
-    "chat": (chat_create_params.CompletionCreateParamsBase, {"messages": [user("Hi")]}),
-    "prompt": (completion_create_params.CompletionCreateParamsBase, {"prompt": "Hi"}),
-    "responses": (response_create_params.ResponseCreateParamsBase, {"input": [user("Hi")]}),
-    "messages": (message_create_params.MessageCreateParamsBase, {"messages": [user("Hi")]}),
-    "messages, counting": (message_count_tokens_params.MessageCountTokensParams, {"messages": [user("Hi")]}),
-    "messages, beta": (beta_create_params.MessageCreateParamsBase, {"messages": [user("Hi")]}),
-}
+BASES = {"prompt": {"prompt": "Hi"}, "responses": {"input": [user("Hi")]}}
 SETTINGS = {
     *("model", "fallbacks", "metadata", "user", "safety_identifier", "inference_geo", "fallback_credit_token"),
     *("stop", "stop_sequences", "tool_choice", "function_call", "audio", "moderation", "reasoning", "container"),
@@ -44,23 +32,6 @@ SETTINGS = {
 }
 NO_CONTENT = {"id", "caller", "signature", "toolset_name", "namespace", "logprobs"}
 IMAGES = {"url", "image_url", "data"}  # A marker there is refused as no image.
-
-
-def unwrapped(hint):
-    while get_origin(hint) in (Required, NotRequired, typing.Annotated):
-        hint = get_args(hint)[0]
-    return hint
-
-
-def options(hint):
-    hint = unwrapped(hint)
-    is_union = get_origin(hint) in (typing.Union, types.UnionType)
-    return [each for option in get_args(hint) for each in options(option)] if is_union else [hint]
-
-
-def required_fields(hint):
-    hints = get_type_hints(hint, include_extras=True)
-    return {key: own for key, own in hints.items() if get_origin(own) is Required or key == "type"}
 
 
 def smallest(hint, key=""):
@@ -99,10 +70,10 @@ def is_accounted_for(inspection, steps):
     return MARKER in inspection.prompt or any(note.path in places for note in inspection.notes)
 
 
-@pytest.mark.parametrize("name", REQUESTS)
+@pytest.mark.parametrize("name", REQUEST_TYPES)
 def test_every_field_of_the_sdks(name, monkeypatch):
     monkeypatch.setattr("inspector.formats.jinja.format.render_isolated", render_here)  # Thousands of renders.
-    hint, base = REQUESTS[name]
+    hint, base = request_type(name), BASES.get(name, {"messages": [user("Hi")]})
     lost, tried = [], 0
     for field, own in get_type_hints(hint, include_extras=True).items():
         for value, steps in () if field in SETTINGS else planted(own):

@@ -3,10 +3,7 @@
 import base64
 import json
 
-import anthropic
-import openai
 import pytest
-from openai.types.chat import ChatCompletionMessage
 
 from inspector import count, inspect
 from inspector.core.errors import InputError
@@ -235,14 +232,6 @@ def test_githubs_tools():
     listed = json.loads(shared("samples/tools/github-tools-list.json"))
     assert count(listed, GLM) == pytest.approx(28_600, rel=0.005)
     assert count({"messages": [user("Hi")], "tools": listed["result"]["tools"]}, GLM) == count(listed, GLM) + 13
-
-
-def test_sdk_objects_tuples_and_omitted_values():
-    reply = ChatCompletionMessage.model_validate(assistant(None, call("1", "f", "{}"), refusal=None, annotations=[]))
-    body = {"messages": (user("Hi"), reply), "tools": openai.omit, "stop": anthropic.NOT_GIVEN}
-    assert inspect(body, "Tiny").prompt == "<s>user:Hi</s><s>assistant:f{}</s><s>"
-    use = anthropic.types.ToolUseBlock(type="tool_use", id="1", name="f", input={})
-    assert count((user("Hi"), assistant([use])), "Tiny") == count(body, "Tiny")
 
 
 def test_a_dict_that_is_no_request_is_refused_and_a_str_is_offered():

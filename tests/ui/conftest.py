@@ -29,9 +29,9 @@ def context():
 
 
 @pytest.fixture
-def watched(context):
-    """Fails the test if a tab meets an uncaught error or leaves this machine."""
-    requested, errors = [], []
+def watched(context, site):
+    """Fails the test if a tab or the server meets an uncaught error, or a tab leaves this machine."""
+    requested, errors, logged = [], [], site.log.read_text()
     listeners = {
         "request": lambda request: requested.append(request.url),
         "weberror": lambda error: errors.append(error.error),
@@ -42,6 +42,7 @@ def watched(context):
     for event, listener in listeners.items():
         context.remove_listener(event, listener)
     assert not errors
+    assert "Traceback" not in (log := site.log.read_text().removeprefix(logged)), log
     assert not [url for url in requested if not url.removeprefix("blob:").startswith(("http://localhost:", "data:"))]
 
 
