@@ -1,6 +1,8 @@
 """Choosing a model."""
 
 import re
+import time
+from functools import lru_cache
 
 import streamlit as st
 
@@ -23,6 +25,7 @@ from inspector.ui.panels import waiting
 from inspector.ui.visitor import choices, state
 
 SMALL_CHAT_MODEL = "SmolLM2"
+_LOOK_SECONDS = 3  # Looking for every model's files on each keystroke would take a quarter of its rerun.
 _HUB_ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?(?:huggingface\.co|hf\.co)/([^/?#\s]+/[^/?#\s]+)", re.IGNORECASE)
 RULES: dict[Rules, str] = {"hosted": "Hosted", "maker": "Maker's"}
 _ABOUT_RULES = (
@@ -58,8 +61,13 @@ def keep_offering(entry: Entry) -> None:
 
 
 def label(entry: Entry) -> str:
-    download = "" if is_on_this_machine(entry) else "  ·  to download"
+    download = "" if _is_at_hand(entry, time.monotonic() // _LOOK_SECONDS) else "  ·  to download"
     return f"{entry.id}  ·  {entry.group}{download}"
+
+
+@lru_cache(maxsize=256)
+def _is_at_hand(entry: Entry, period: float) -> bool:
+    return is_on_this_machine(entry)
 
 
 def choose(entry: Entry) -> None:
