@@ -33,13 +33,13 @@ def test_twenty_tabs_and_sixteen_clients_at_once(visit, load, site):
     def tab(number):
         model, text, total = work_of(number)
         with connect(f"ws://localhost:{site.port}/_stcore/stream", origin=site.url, open_timeout=120) as socket:
-            own = {"X-Visitor": json.loads(run_page(socket)["keeper"].json)["token"]}
+            own = {"X-Visitor": json.loads(run_page(socket)["keeper"].json)[0]["token"]}
             http.post("/_inspector/greeting", json={"settings": {}, "address": {"model": model}}, headers=own)
             run_page(socket)
             edit = {"X-Draft": "input", "X-Revision": "1", "X-Head": "0", "X-Tail": "0"}
             assert http.post("/_inspector/edit", content=text, headers=own | edit).content.endswith(text.encode())
             drawn = run_page(socket)
-        assert json.loads(drawn["figures"].json)["figures"][0] == ["Tokens", total]
+        assert json.loads(drawn["figures"].json)[0]["figures"][0] == ["Tokens", total]
         assert drawn["token_view"].bytes.endswith(text.encode())
 
     def client(number):

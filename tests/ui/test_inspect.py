@@ -38,7 +38,8 @@ def test_a_pasted_request_shows_its_total_and_working(visit):
 
 
 def test_the_first_visit_falls_back_but_a_chosen_model_is_never_swapped(load, tmp_path):
-    with running(STREAMLIT, TOKEN_INSPECTOR_MODELS="", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path)) as server:
+    offline = {"TOKEN_INSPECTOR_MODELS": "", "HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    with running(STREAMLIT, PYTHONPROFILEIMPORTTIME="1", **offline) as server:
         tab = load("", server)
         expect(tab.page.get_by_text("GLM-5.2, cannot be had here, so this is")).to_be_visible()
         expect(tab.page.locator(".ti-alert")).to_have_count(0)
@@ -48,6 +49,8 @@ def test_the_first_visit_falls_back_but_a_chosen_model_is_never_swapped(load, tm
         expect(tab.total).to_have_text("–")
         expect(tab.editor).to_have_value("kept")
         expect(tab.page.get_by_role("button", name="Try again")).to_be_visible()
+        imported = server.log.read_text().split()
+        assert "numpy" in imported and "pandas" not in imported  # It would hold up the first page.
 
 
 def test_errors_and_model_changes_keep_the_input(visit):

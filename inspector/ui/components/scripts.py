@@ -28,7 +28,8 @@ def loader(name: str) -> str:
     """Streamlit runs a component's script from a blob, where no relative import works. This one only hands over."""
     return (
         f'const address = new URL("_inspector/web/{_version()}/{name}.js", document.baseURI)\n'
-        "export default (await import(address)).default\n"
+        "const draw = (await import(address)).default\n"
+        "export default ({ data, ...rest }) => draw({ ...rest, data: Array.isArray(data) ? data[0] : data })\n"
     )
 
 

@@ -27,17 +27,22 @@ def _component(name: str) -> Any:
     )
 
 
+def _draw(name: str, key: str, data: object, **options: Any) -> None:
+    """JSON goes in a list, which `loader` opens. Streamlit would search anything else for tables, importing pandas."""
+    _component(name)(key=key, data=data if isinstance(data, bytes) else [data], **options)
+
+
 def keeper() -> None:
     """Ask the tab for the work that it has kept, if this session is new to it."""
     data = {"token": visitor().token, "maxBytes": MAX_BODY_BYTES}
-    _component("keeper")(key="keeper", data=data, on_rerun_change=lambda: None)
+    _draw("keeper", "keeper", data, on_rerun_change=lambda: None)
 
 
 def settled(revisions: dict[str, int], page: str, address: dict[str, str], forget: bool) -> None:
     """Tell the tab which of its edits the page now shows, and give it the settings to keep."""
     # The page is there so that the data differs: Streamlit clears the address on a page change.
     data = {"revisions": revisions, "settings": visitor().choices, "page": page, "address": address, "forget": forget}
-    _component("settled")(key="settled", data=data)
+    _draw("settled", "settled", data)
 
 
 def editor(
@@ -73,7 +78,7 @@ def editor(
         "height": height,
         "link": link,
     }
-    _component("editor")(key=f"editor-{draft.key}", data=data, on_unwrap_change=unwrap or (lambda: None))
+    _draw("editor", f"editor-{draft.key}", data, on_unwrap_change=unwrap or (lambda: None))
     return draft.text
 
 
@@ -84,7 +89,7 @@ def _place_of(error: Exception | None) -> dict[str, Any] | None:
 
 
 def upload_button(draft: Draft) -> None:
-    _component("upload")(key=f"upload-{draft.key}", data=draft.key, width="content")
+    _draw("upload", f"upload-{draft.key}", draft.key, width="content")
 
 
 def file_uploader(label: str, key: str, **options: Any) -> Any:
@@ -99,12 +104,12 @@ def download_button(label: str, file_name: str, write: Callable[[], str]) -> Non
     key = f"download-{file_name}"
     request = st.session_state.get(key, {}).get("request")
     data = {"label": label, "name": file_name, "request": request, "text": None if request is None else write()}
-    _component("download")(key=key, data=data, width="content", on_request_change=lambda: None)
+    _draw("download", key, data, width="content", on_request_change=lambda: None)
 
 
 def figures(key: str, values: dict[str, str], revision: int = 0) -> None:
     """A row of labelled figures, the first of them large."""
-    _component("figures")(key=key, data={"key": key, "figures": [*values.items()], "revision": revision})
+    _draw("figures", key, {"key": key, "figures": [*values.items()], "revision": revision})
 
 
 def token_view(inspection: Inspection, key: str, look: Look, marks: np.ndarray | None = None, **extra: Any) -> None:
@@ -114,4 +119,4 @@ def token_view(inspection: Inspection, key: str, look: Look, marks: np.ndarray |
 
 
 def packed_view(key: str, data: bytes) -> None:
-    _component("token_view")(key=f"view-{key}", data=data)
+    _draw("token_view", f"view-{key}", data)
