@@ -8,19 +8,22 @@ WebSocket.prototype.send = function (data) {
 
 /** The new visitor's greeting is held back until `letIn`. Before it, the server draws nothing. */
 window.startAfresh = async ({ url, modules, forgetMe }) => {
-  const { drafts, previewers } = await import(`${modules}/live.js`)
+  const { drafts, previewers, server } = await import(`${modules}/live.js`)
   const { editors } = await import(`${modules}/editor.js`)
   for (const kept of [drafts, previewers, editors, sessionStorage]) kept.clear()
   window.socket.send(Uint8Array.from(forgetMe))
 
+  // This is for Streamlit's router. Our own listener would take it for Back, so it gets to do nothing.
   const { fetch } = window
+  window.fetch = async () => {}
+  server.rerun = () => {}
+  history.replaceState(null, "", url)
+  dispatchEvent(new PopStateEvent("popstate"))
+
   const { promise: isLetIn, resolve } = Promise.withResolvers()
   window.fetch = (...request) => isLetIn.then(() => fetch(...request))
   window.letIn = () => {
     window.fetch = fetch
     resolve()
   }
-
-  history.replaceState(null, "", url)
-  dispatchEvent(new PopStateEvent("popstate"))
 }

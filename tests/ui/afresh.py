@@ -8,10 +8,9 @@ from pathlib import Path
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from inspector.ui.components import scripts
+from tests.ui.driver import MODULES
 
 SCRIPT = Path(__file__).with_suffix(".js")
-_MODULES = f"/_inspector/web/{scripts._version()}"
 _FORGET_ME = [*BackMsg(clear_cache=True).SerializeToString()]
 
 
@@ -20,6 +19,6 @@ def start_afresh(page, url):
         page.goto(url)
         return
     page.mouse.move(0, 0)
-    page.evaluate("visit => startAfresh(visit)", {"url": url, "modules": _MODULES, "forgetMe": _FORGET_ME})
-    page.wait_for_selector(".st-key-settled", state="detached")
+    page.evaluate("visit => startAfresh(visit)", {"url": url, "modules": MODULES, "forgetMe": _FORGET_ME})
+    page.locator(".st-key-settled").wait_for(state="detached")
     page.evaluate("letIn()")

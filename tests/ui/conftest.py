@@ -5,6 +5,7 @@ from tests.ui import afresh
 from tests.ui.driver import Tab, launch
 
 WINDOW = {"width": 1440, "height": 900}
+ONLY_LOCALHOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
 # Tabs share their compiled scripts and a few processes, and no time goes on V8's slowest optimiser.
 THRIFTY = (
     "--process-per-site",
@@ -19,7 +20,7 @@ THRIFTY = (
 def context():
     with sync_playwright() as playwright:
         try:
-            browser = launch(playwright, *THRIFTY)
+            browser = launch(playwright, ONLY_LOCALHOST, *THRIFTY)
         except Error:
             pytest.skip("needs Chromium on the PATH, or named by CHROMIUM")
         context = browser.new_context(viewport=WINDOW, permissions=["clipboard-read", "clipboard-write"])
@@ -30,10 +31,10 @@ def context():
 
 @pytest.fixture
 def watched(context, site):
-    """Fails the test if a tab or the server meets an uncaught error, or a tab leaves this machine."""
-    requested, errors, logged = [], [], site.log.read_text()
+    """Fails the test if a tab or the server meets an uncaught error, or a tab tries to leave this machine."""
+    failed, errors, logged = [], [], site.log.read_text()
     listeners = {
-        "request": lambda request: requested.append(request.url),
+        "requestfailed": lambda request: failed.append(request.url),
         "weberror": lambda error: errors.append(error.error),
     }
     for event, listener in listeners.items():
@@ -43,7 +44,7 @@ def watched(context, site):
         context.remove_listener(event, listener)
     assert not errors
     assert "Traceback" not in (log := site.log.read_text().removeprefix(logged)), log
-    assert not [url for url in requested if not url.removeprefix("blob:").startswith(("http://localhost:", "data:"))]
+    assert not [url for url in failed if not url.removeprefix("blob:").startswith(("http://localhost:", "data:"))]
 
 
 @pytest.fixture

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from inspector.ui.components import scripts
 from tools.run import CHROMIUMS
 
 expect.set_options(timeout=30_000)
+MODULES = f"/_inspector/web/{scripts._version()}"
 _UPLOADS = tempfile.TemporaryDirectory()
 
 
@@ -39,7 +41,7 @@ class Tab:
     def settle(self):
         """Wait until the page shows the result of the last edit."""
         idle = "html:not(.ti-stale) [data-test-script-state=notRunning] .st-key-settled"
-        self.page.wait_for_selector(idle, state="attached", timeout=120_000)
+        self.page.locator(idle).wait_for(state="attached", timeout=120_000)
 
     def enter(self, value, editor=None):
         (editor or self.editor).fill(value if isinstance(value, str) else json.dumps(value))
@@ -78,16 +80,17 @@ class Tab:
         self.page.keyboard.press("Escape")
 
     def compare(self, *models):
-        """From Inspect. The last model is picked, and the others are put in the kept settings, which is quicker."""
-        self.page.evaluate(
-            """models => {
-              const key = "token-inspector/1/settings"
-              sessionStorage[key] = JSON.stringify({ ...JSON.parse(sessionStorage[key]), compared: models })
-            }""",
-            [*models[:-1]],
-        )
-        self.page.goto(self.page.url.replace("/?", "/compare?"))
+        """From Inspect. The last model is picked, and the others are sent as kept settings, which is quicker."""
         self.settle()
+        self.page.evaluate(
+            """async ([modules, compared]) => {
+              const [{ post }, store] = [await import(`${modules}/live.js`), await import(`${modules}/store.js`)]
+              const settings = { ...store.loadObject("settings"), compared }
+              await post("greeting", JSON.stringify({ settings, address: {} }))
+            }""",
+            [MODULES, [*models[:-1]]],
+        )
+        self.open("Compare", "link")
         self.select("Models", models[-1])
         self.page.keyboard.press("Escape")
 
@@ -96,7 +99,6 @@ class Tab:
 
     def select(self, label, option):
         box = self.page.get_by_role("combobox", name=label).first
-        box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
 
