@@ -36,7 +36,7 @@ def _prefer_the_users_settings(our_file: Path) -> None:
         for_both_themes = re.sub(r"^theme\.(light|dark)\.", "theme.", name)
         value = os.environ.get(_variable(for_both_themes), theirs.get(name, theirs.get(for_both_themes)))
         if value is not None:
-            os.environ.setdefault(_variable(name), str(value))
+            os.environ.setdefault(_variable(name), " ".join(map(str, value)) if isinstance(value, list) else str(value))
 
 
 def _options(file: Path) -> Json:

@@ -212,3 +212,7 @@ def test_the_plain_app_does_not_import_streamlit():
 
 def test_the_page_is_not_served_to_a_foreign_host(site):
     assert httpx.get(site.url, headers={"Host": "example.com"}).status_code == 403
+
+
+def test_no_framing_site_can_command_the_page(site):
+    assert httpx.get(f"{site.url}/_stcore/host-config").json()["allowedOrigins"] == []

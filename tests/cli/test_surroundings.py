@@ -39,12 +39,14 @@ def test_the_users_streamlit_settings_win(run, monkeypatch, tmp_path):
     monkeypatch.setattr(Path, "home", lambda: tmp_path / "home")
     monkeypatch.setattr(os, "environ", {"STREAMLIT_CLIENT_TOOLBAR_MODE": "minimal"})
     files = {
-        "home/.streamlit/config.toml": "server.maxUploadSize = 1\ntheme.primaryColor = 'red'",
+        "home/.streamlit/config.toml": "server.maxUploadSize = 1\ntheme.primaryColor = 'red'\n"
+        "client.allowedOrigins = ['https://a.test', 'https://b.test']",
         ".streamlit/config.toml": "server.maxUploadSize = 2\nserver.address = '127.0.0.2'\nclient.toolbarMode = 'auto'",
     }
     assert run("serve", files)[0] == 0
     assert os.environ == {
         "STREAMLIT_CLIENT_TOOLBAR_MODE": "minimal",
+        "STREAMLIT_CLIENT_ALLOWED_ORIGINS": "https://a.test https://b.test",
         "STREAMLIT_SERVER_MAX_UPLOAD_SIZE": "2",
         "STREAMLIT_SERVER_ADDRESS": "127.0.0.2",
         "STREAMLIT_THEME_LIGHT_PRIMARY_COLOR": "red",
