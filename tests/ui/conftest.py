@@ -4,7 +4,7 @@ from playwright.sync_api import Error, sync_playwright
 from tests.ui import afresh
 from tests.ui.driver import Tab, launch
 
-WINDOW = {"width": 1440, "height": 900}
+WINDOW = {"width": 1280, "height": 720}
 ONLY_LOCALHOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
 # Tabs share their compiled scripts and a few processes, and no time goes on V8's slowest optimiser.
 THRIFTY = (

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -119,6 +120,7 @@ def test_switching_a_view_never_tokenizes_again(monkeypatch):
         state.draft_of("input", "").own = '[{"role": "user", "content": "Hi"}]'
         workbench.show()
 
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # An AppTest leaves its script there.
     encoded, encode = [], Vocabulary.encode
     monkeypatch.setattr(Vocabulary, "encode", lambda *args: encoded.append(args) or encode(*args))
     app = AppTest.from_function(script, default_timeout=60)
