@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from inspector.core.memory import collect_less_often
+from inspector.formats.jinja.render import render_here
 from tests.places import MODELS, REFERENCES, fill_tiktoken_cache
 from tests.servers import STREAMLIT, running
 from tests.support import write_model
@@ -17,7 +18,8 @@ GROUPS = {
     "hub": ("test_hub",),
     "models": (),
     "templates": ("test_corpus", "test_sandbox", "test_guest"),
-    "site": ("api", "test_docs", "test_nothing_vanishes", "test_sdk_objects", "test_trimmed_requests"),  # And the SDKs.
+    "site": ("api", "test_nothing_vanishes", "test_sdk_objects", "test_trimmed_requests"),  # And the SDKs.
+    "docs": ("test_docs",),
     "workers": ("test_workers",),
     "cli": ("cli",),
     "pastes": ("test_wrappings", "test_paste", "test_costly"),
@@ -76,6 +78,12 @@ def site(own_models):
     """`streamlit run app.py`."""
     with running(STREAMLIT) as server:
         yield server
+
+
+@pytest.fixture
+def many_renders(monkeypatch):
+    """Templates run in this process's sandbox, which spares each of thousands of renders the trip to another."""
+    monkeypatch.setattr("inspector.formats.jinja.format.render_isolated", render_here)
 
 
 @pytest.hookimpl(tryfirst=True)

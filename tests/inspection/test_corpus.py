@@ -52,7 +52,7 @@ def test_the_corpus_is_as_large_as_the_docs_say(corpus):
     assert f"The {len(corpus)} templates" in claims and f"**all {rendered}**" in claims
 
 
-def test_every_template_is_traced_in_full(corpus):
+def test_every_template_is_traced_in_full(corpus, many_renders):
     distinct = {entry["source"]: (name, entry["prompts"]) for name, entry in corpus.items()}
     for source, (name, prompts) in distinct.items():
         for title, prompt in prompts.items():

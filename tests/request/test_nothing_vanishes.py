@@ -12,7 +12,6 @@ from typing_extensions import get_type_hints, is_typeddict
 from inspector import inspect
 from inspector.core.errors import InputError
 from inspector.core.paths import path_of
-from inspector.formats.jinja.render import render_here
 from inspector.request.recognise import read
 from tests import generate
 from tests.request.test_wires import BODIES, CHAT, LINK
@@ -71,8 +70,7 @@ def is_accounted_for(inspection, steps):
 
 
 @pytest.mark.parametrize("name", REQUEST_TYPES)
-def test_every_field_of_the_sdks(name, monkeypatch):
-    monkeypatch.setattr("inspector.formats.jinja.format.render_isolated", render_here)  # Thousands of renders.
+def test_every_field_of_the_sdks(name, many_renders):
     hint, base = request_type(name), BASES.get(name, {"messages": [user("Hi")]})
     lost, tried = [], 0
     for field, own in get_type_hints(hint, include_extras=True).items():
@@ -98,7 +96,7 @@ def objects_in(value, steps=()):
 
 
 @pytest.mark.parametrize("model", ["Tiny", "Lossy"])
-def test_unknown_fields(model):
+def test_unknown_fields(model, many_renders):
     for seed in range(400):
         rng = random.Random(seed)
         chat = generate.conversation(rng)

@@ -10,7 +10,6 @@ from inspector import InspectorError, inspect, report
 from inspector.analysis.logs import batches, measuring
 from inspector.analysis.logs.frames import rows_of
 from inspector.analysis.logs.pieces import KINDS
-from inspector.formats.jinja.render import render_here
 from inspector.inspection.segments import OVERHEAD
 from inspector.vocabulary.vocabulary import shared_length
 from tests import generate
@@ -87,8 +86,7 @@ def assert_plain(requests, model):
 
 
 @pytest.mark.parametrize("name", TEMPLATES)
-def test_on_templates_that_rewrite_history(name, tmp_path, monkeypatch):
-    monkeypatch.setattr("inspector.formats.jinja.format.render_isolated", render_here)
+def test_on_templates_that_rewrite_history(name, tmp_path, many_renders):
     assert_plain(bodies(random.Random(name), 8), write_model(tmp_path, TEMPLATES[name], MERGES))
 
 
