@@ -25,9 +25,9 @@ def words(vocabulary: Vocabulary, text: str) -> list[str]:
     splitter.normalizer = engine.normalizer
     splitter.piece_normalizer = engine.piece_normalizer
     splitter.pre_tokenizer = engine.pre_tokenizer
-    own = engine.compiled.added_tokens
-    typed = {id: token for id, token in vocabulary.added.items() if token in text}
-    splitter.add_tokens([own.get(id) or AddedToken(token, special=True) for id, token in typed.items()])
+    if typed := {id: token for id, token in vocabulary.added.items() if token in text}:
+        own = engine.compiled.added_tokens  # Made anew each time, and there can be thousands.
+        splitter.add_tokens([own.get(id) or AddedToken(token, special=True) for id, token in typed.items()])
     found: list[str] = []
     for token in splitter.compile().tokenize(text, add_special_tokens=False):
         if token.startswith(_INSIDE):
