@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -71,6 +72,15 @@ def with_browser(python: Path) -> Path:
     return python
 
 
+def test(*options: str) -> None:
+    in_parallel = () if options else ("--numprocesses=3", "--dist=loadgroup", "--no-loadscope-reorder")
+    os.environ.update(THRIFT)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each process would compile the package anew.
+    with suppress(AttributeError, OSError):  # On Linux, processes need not interrupt one another at every message.
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    run(with_browser(ours("[dev]")), "-m", "pytest", *in_parallel, *options)
+
+
 def lint() -> None:
     tools = ours("[dev]").parent
     for name, *options in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"]):
@@ -84,10 +94,7 @@ def lint() -> None:
 
 def main(command: str = "", *options: str) -> None:
     if command == "test":
-        in_parallel = () if options else ("--numprocesses=3", "--dist=loadgroup", "--no-loadscope-reorder")
-        os.environ.update(THRIFT)
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each would compile the package anew.
-        run(with_browser(ours("[dev]")), "-m", "pytest", *in_parallel, *options)
+        test(*options)
     elif command == "lint":
         lint()
     elif command in ("corpus", "expected"):

@@ -21,11 +21,11 @@ from tests.sdks import REQUEST_TYPES, options, request_type, required_fields
 
 SEEDS = range(15)
 CHOICES = ("tool_choice", "toolChoice", "functionCallingConfig")
-hints_of, required_of = cache(get_type_hints), cache(required_fields)
+hints_of, required_of, options_of = cache(get_type_hints), cache(required_fields), cache(options)
 
 
 def conforms(value, hint):
-    return any(conforms_to_option(value, option) for option in options(hint))
+    return any(conforms_to_option(value, option) for option in options_of(hint))
 
 
 def conforms_to_option(value, hint):
@@ -84,7 +84,7 @@ def assert_keeps_its_promise(trimmed, wire):
 
 
 @pytest.mark.parametrize("wire", agents.SPELLINGS)
-def test_any_parts_can_be_left_out(wire):
+def test_any_parts_can_be_left_out(wire, many_renders):
     made = 0
     for seed in SEEDS:
         rng = random.Random(seed)
@@ -103,7 +103,7 @@ def test_any_parts_can_be_left_out(wire):
 
 
 @pytest.mark.parametrize("wire", agents.SPELLINGS)
-def test_any_budget_is_met_or_only_what_must_stay_is_left(wire):
+def test_any_budget_is_met_or_only_what_must_stay_is_left(wire, many_renders):
     for seed in SEEDS:
         rng = random.Random(seed)
         body = agents.SPELLINGS[wire](chat := agents.chat(rng))
