@@ -9,14 +9,14 @@ from tests.places import MODELS, REFERENCES, fill_tiktoken_cache
 from tests.servers import STREAMLIT, running
 from tests.support import write_model
 
-# Each worker loads the models and starts the servers that its tests need, so like stays with like. Tests that mostly
-# wait go early, and short groups last, so that no core idles at the end. A test belongs to the first group that names
-# its file or its folder, and otherwise to `models`.
+# Each worker loads the models and starts the servers that its tests need, so like stays with like. The longest groups
+# go first, so that no core idles at the end. A test belongs to the first group that names its file or its folder, and
+# otherwise to `models`.
 GROUPS = {
     "inspect": ("test_inspect", "test_crowd", "test_token_view", "test_editor"),
     "pages": ("ui",),
-    "hub": ("test_hub",),
     "models": (),
+    "hub": ("test_hub",),
     "templates": ("test_corpus", "test_sandbox", "test_guest"),
     "site": ("api", "test_nothing_vanishes", "test_sdk_objects", "test_trimmed_requests"),  # And the SDKs.
     "docs": ("test_docs",),

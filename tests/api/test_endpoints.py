@@ -202,7 +202,7 @@ def test_others_are_answered_while_a_runaway_is_stopped_and_no_input_is_logged(s
             assert client.post(TOKENIZE, json=HI).json()["tokens"] == 10
         assert not runaway.done()
         assert runaway.result().status_code == 400 and "stopped" in runaway.result().text
-    assert "my secret" not in site.log.read_text() and "Traceback" not in site.log.read_text()
+    assert "my secret" not in (log := site.log.read_text()) and "Traceback" not in log, log
 
 
 def test_the_plain_app_does_not_import_streamlit():
