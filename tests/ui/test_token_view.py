@@ -25,7 +25,6 @@ def test_only_what_is_on_screen_is_drawn(visit, filler):
     expect(tab.token(3_999_999)).to_be_in_viewport()
     expect(tab.token(3_999_999)).to_have_text("D")
     assert tab.prompt.locator(".token").count() < 6000
-    tab.prompt.hover()  # A mouse at rest must not speak for the keys, when other tokens scroll under it.
     for key, token in (("Home", "1"), ("End", "4,000,000"), ("ArrowRight", "4,000,000"), ("Home", "1")):
         tab.prompt.press(key)
         expect(tab.status).to_contain_text(f"token {token} of")
@@ -103,6 +102,16 @@ def test_by_keyboard(visit):
     expect(tab.page.locator(".entry[aria-selected=true]")).to_contain_text("messages[0]")
     tab.page.get_by_role("listbox").press("ArrowUp")
     expect(tab.page.locator(".entry[aria-selected=true]")).to_contain_text("template")
+
+
+def test_a_mouse_at_rest_does_not_speak_for_the_keys(visit):
+    tab = visit()
+    tab.enter("x" * 5000)
+    tab.token(3).hover()
+    tab.prompt.evaluate("view => view.addEventListener('pointerover', () => view.dataset.passed = 'yes')")
+    tab.prompt.press("End")
+    expect(tab.prompt).to_have_attribute("data-passed", "yes")  # Another token has come under the mouse.
+    expect(tab.status).to_contain_text("token 5,000 of")
 
 
 def test_switching_a_view_never_tokenizes_again(monkeypatch):
