@@ -50,16 +50,18 @@ def watched(context, site):
 @pytest.fixture
 def visit(context, site, watched, request):
     """Comes as a new visitor, in the tab that the tests share."""
-    page, failures = context.pages[0], request.session.testsfailed
+    page, failures, tabs = context.pages[0], request.session.testsfailed, []
 
     def leave():
-        if page.url != "about:blank":
-            assert not Tab(page).exceptions.count()  # It waits for the last run, too.
+        if tabs:
+            tabs[-1].settle()
+            assert not tabs[-1].exceptions.count()
 
     def visit(path="?model=Tiny"):
         leave()
         afresh.start_afresh(page, f"{site.url}/{path}")
-        return Tab(page)
+        tabs.append(Tab(page))
+        return tabs[-1]
 
     yield visit
     if request.session.testsfailed == failures:

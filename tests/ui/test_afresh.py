@@ -1,4 +1,4 @@
-"""The tests share a tab, and nothing else."""
+"""The tests share a tab, but no work or settings."""
 
 import re
 

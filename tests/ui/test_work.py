@@ -71,7 +71,7 @@ def test_the_server_forgets_a_tab_that_disconnects_and_the_tab_sends_its_work_ag
         tab.enter("abc")
     expect(tab.total).to_have_text("3")
     with tab.page.expect_request("**/_inspector/greeting"):
-        tab.page.evaluate("socket.close()")
+        tab.page.evaluate("socket.close()")  # afresh.js has kept it.
     assert tab.page.request.post(edit.value.url, headers=edit.value.headers).status == 404
     tab.editor.press("d")
     expect(tab.total).to_have_text("4")
